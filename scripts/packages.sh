@@ -1,0 +1,49 @@
+#!/bin/sh
+# Usage: packages.sh GROUP...   (build, test, bench)
+# Installs the system packages that those groups lack. Where it can't, it prints how and still
+# succeeds, so that the caller goes on with what can be built.
+set -eu
+
+wanted=
+for group in "$@"; do
+	case $group in
+	build) wanted="$wanted gcc libc6-dev pkg-config libgl-dev libx11-dev libxcursor-dev libxrandr-dev
+		libxinerama-dev libxi-dev libxxf86vm-dev libasound2-dev" ;;
+	test) wanted="$wanted xvfb xauth libgl1-mesa-dri xdotool pulseaudio pulseaudio-utils libasound2-plugins
+		tmux python3-grpcio vorbis-tools flac lame" ;;
+	bench) wanted="$wanted lua5.4 luajit love xvfb xauth libgl1-mesa-dri" ;;
+	*) echo "packages.sh: no group is called $group" >&2 && exit 2 ;;
+	esac
+done
+
+if ! command -v dpkg-query >/dev/null; then
+	echo "This is not Debian or Ubuntu. If a step fails, install your system's equivalents of:" $wanted >&2
+	exit 0
+fi
+
+missing=
+for package in $wanted; do
+	dpkg-query --show --showformat '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+		missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+give_up() {
+	echo "$1 Going on without them. To install them, run:" >&2
+	echo "    sudo apt-get update && sudo apt-get install -y --no-install-recommends$missing" >&2
+	exit 0
+}
+
+if [ "$(id -u)" = 0 ]; then
+	as_root=
+elif command -v sudo >/dev/null && { [ -t 0 ] || sudo -n true 2>/dev/null; }; then
+	as_root=sudo
+else
+	give_up "Some system packages are missing, and installing them takes root."
+fi
+
+echo "Installing missing system packages:$missing" >&2
+# One unreachable repository fails the update without keeping the others from serving.
+$as_root sh -c "apt-get update -qq
+	DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends$missing >/dev/null" ||
+	give_up "The packages could not be installed."
