@@ -1,0 +1,12 @@
+// Package gfx is the gfx domain for plugin authors: the reference rasterizer, and
+// everything between it and a display.
+//
+// A game's calls paint a [Canvas], and each tick turns the canvas into a finished
+// [Frame]. The pixels are defined in integer arithmetic by the gfx contract, so they
+// are the same on every machine.
+//
+// There are two depths. To show frames somewhere new, implement [Display] and pass it
+// to [NewPlugin]: it inherits the rasterizer, checkpoints, overlays and frame skipping,
+// and reports input through its [Console]. To draw in your own way, implement [Calls]
+// and pass it to [Bind].
+package gfx

@@ -1,0 +1,127 @@
+package gfx
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"unsafe"
+)
+
+// MaxImageSide is the greatest width or height of an image.
+const MaxImageSide = 4096
+
+// An image's payload is a header, the pixels, their alphas and some padding. The
+// header and the padding let vector code read 16 pixels from any place in the image.
+const (
+	imageMagic   = "PIMG"
+	imageVersion = 1
+	imageHeader  = 32
+	imagePadding = 32
+	opaqueEnough = 0x80
+)
+
+// Image is a view of an image's payload, whose layout the gfx contract defines.
+type Image struct {
+	Width, Height         int
+	TileWidth, TileHeight int
+	// Pixels and Alpha run row by row. A pixel is drawn if its alpha is at least 128.
+	Pixels []Color
+	Alpha  []uint8
+
+	tileColumns, tileCount uint32
+}
+
+// DecodeImage checks a payload and returns a view of it. It neither reads nor copies
+// the pixels, so a plugin takes in any amount of images at once.
+func DecodeImage(payload []byte) (*Image, error) {
+	if len(payload) < imageHeader || string(payload[:len(imageMagic)]) != imageMagic {
+		return nil, errors.New("the data is not an image")
+	}
+	field := func(index int) int { return int(binary.LittleEndian.Uint32(payload[4+4*index:])) }
+	if version := field(0); version != imageVersion {
+		return nil, fmt.Errorf("the image has format version %d, and this build reads version %d", version, imageVersion)
+	}
+	img := &Image{Width: field(1), Height: field(2), TileWidth: field(3), TileHeight: field(4)}
+	if err := checkImageSize(img.Width, img.Height, img.TileWidth, img.TileHeight); err != nil {
+		return nil, err
+	}
+	count := img.Width * img.Height
+	if len(payload) != payloadSize(count) {
+		return nil, fmt.Errorf("an image of %d x %d is %d bytes, not %d", img.Width, img.Height, payloadSize(count), len(payload))
+	}
+	img.Pixels = unsafe.Slice((*Color)(unsafe.Pointer(&payload[imageHeader])), count)
+	img.Alpha = payload[imageHeader+2*count:][:count]
+	img.tileColumns = uint32(img.Width / img.TileWidth)
+	img.tileCount = img.tileColumns * uint32(img.Height/img.TileHeight)
+	return img, nil
+}
+
+// EncodeImage makes the payload of a picture that is cut into tiles of the given
+// size. A tile side of 0 stands for the picture's whole side.
+func EncodeImage(picture image.Image, tileWidth, tileHeight int) ([]byte, error) {
+	bounds := picture.Bounds()
+	width, height := bounds.Dx(), bounds.Dy()
+	if tileWidth == 0 {
+		tileWidth = width
+	}
+	if tileHeight == 0 {
+		tileHeight = height
+	}
+	if err := checkImageSize(width, height, tileWidth, tileHeight); err != nil {
+		return nil, err
+	}
+
+	payload := make([]byte, payloadSize(width*height))
+	copy(payload, imageMagic)
+	for index, field := range []int{imageVersion, width, height, tileWidth, tileHeight} {
+		binary.LittleEndian.PutUint32(payload[4+4*index:], uint32(field))
+	}
+	pixels, alpha := payload[imageHeader:], payload[imageHeader+2*width*height:]
+	colorAt := straightColors(picture)
+	for y := range height {
+		for x := range width {
+			// Transparent pixels stay zero, so that pictures that look alike encode alike.
+			if pixel := colorAt(bounds.Min.X+x, bounds.Min.Y+y); pixel.A >= opaqueEnough {
+				rgb := int64(pixel.R)<<16 | int64(pixel.G)<<8 | int64(pixel.B)
+				binary.LittleEndian.PutUint16(pixels[2*(y*width+x):], uint16(RGB(rgb)))
+				alpha[y*width+x] = 0xFF
+			}
+		}
+	}
+	return payload, nil
+}
+
+// straightColors reads a picture's colours as its file has them. The general way
+// multiplies them by their alpha and divides again, which is slow and loses bits.
+func straightColors(picture image.Image) func(x, y int) color.NRGBA {
+	switch picture := picture.(type) {
+	case *image.NRGBA:
+		return picture.NRGBAAt
+	case *image.NRGBA64:
+		return func(x, y int) color.NRGBA {
+			deep := picture.NRGBA64At(x, y)
+			return color.NRGBA{R: uint8(deep.R >> 8), G: uint8(deep.G >> 8), B: uint8(deep.B >> 8), A: uint8(deep.A >> 8)}
+		}
+	case *image.RGBA:
+		if picture.Opaque() {
+			return func(x, y int) color.NRGBA { return color.NRGBA(picture.RGBAAt(x, y)) }
+		}
+	}
+	return func(x, y int) color.NRGBA { return color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA) }
+}
+
+func payloadSize(pixelCount int) int {
+	return imageHeader + 3*pixelCount + imagePadding
+}
+
+func checkImageSize(width, height, tileWidth, tileHeight int) error {
+	if min(width, height) < 1 || max(width, height) > MaxImageSide {
+		return fmt.Errorf("the image is %d x %d pixels, and each side must be 1 to %d", width, height, MaxImageSide)
+	}
+	if min(tileWidth, tileHeight) < 1 || tileWidth > width || tileHeight > height {
+		return fmt.Errorf("a tile of %d x %d pixels doesn't fit in the image, which is %d x %d", tileWidth, tileHeight, width, height)
+	}
+	return nil
+}
