@@ -1,0 +1,85 @@
+// Package cart reads and writes cartridges.
+//
+// A cartridge is three files: a manifest, a program and, optionally, a pack of
+// assets. They lie in a folder, or zipped in a .pmc. The same cartridge is
+// always written as the same bytes.
+//
+// A cartridge is untrusted. Open checks the container, the manifest and the
+// pack's index; the program is the verifier's to check, in package pbx.
+package cart
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/prometeu-go/prometeu/sdk/cart/pack"
+)
+
+// The files of a cartridge.
+const (
+	ManifestFile = "manifest.json"
+	ProgramFile  = "program.pbx"
+	AssetsFile   = "assets.pa"
+)
+
+const (
+	// Extension ends the name of a zipped cartridge.
+	Extension = ".pmc"
+	// MaxSize is the most bytes that a cartridge unpacks to.
+	MaxSize = 1 << 30
+
+	maxManifestSize = 1 << 20
+)
+
+var errTooLarge = errors.New("the cartridge unpacks to more than the limit of 1 GiB")
+
+// Cartridge is a game, ready to be linked.
+type Cartridge struct {
+	Manifest Manifest
+	Program  []byte // PBX, not yet verified
+	Assets   []byte // a pack, or empty
+}
+
+// Open reads the cartridge in a folder or a .pmc.
+func Open(path string) (*Cartridge, error) {
+	return within(path, read)
+}
+
+// ReadManifest reads only the manifest of a folder or a .pmc, so its cost
+// doesn't depend on the size of the game.
+func ReadManifest(path string) (Manifest, error) {
+	return within(path, readManifest)
+}
+
+func read(files container) (*Cartridge, error) {
+	manifest, err := readManifest(files)
+	if err != nil {
+		return nil, err
+	}
+	program, err := files.read(ProgramFile, MaxSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("not a cartridge: it has no %s", ProgramFile)
+	} else if err != nil {
+		return nil, err
+	}
+	assets, err := files.read(AssetsFile, MaxSize)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if _, err := pack.Open(bytes.NewReader(assets), int64(len(assets))); err != nil {
+		return nil, fmt.Errorf("%s: %w", AssetsFile, err)
+	}
+	return &Cartridge{Manifest: manifest, Program: program, Assets: assets}, nil
+}
+
+func readManifest(files container) (Manifest, error) {
+	data, err := files.read(ManifestFile, maxManifestSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Manifest{}, fmt.Errorf("not a cartridge: it has no %s", ManifestFile)
+	} else if err != nil {
+		return Manifest{}, err
+	}
+	return ParseManifest(data)
+}

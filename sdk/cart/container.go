@@ -1,0 +1,165 @@
+package cart
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/prometeu-go/prometeu/sdk/textfile"
+)
+
+// container is a folder or an archive that has passed its checks.
+type container interface {
+	// read returns a file, fs.ErrNotExist, or an error if it is over limit bytes.
+	read(name string, limit int64) ([]byte, error)
+}
+
+// within opens the container at a path for use, and names the path in errors.
+func within[T any](location string, use func(container) (T, error)) (result T, err error) {
+	info, err := os.Stat(location)
+	if err != nil {
+		return result, err
+	}
+	var files container
+	switch {
+	case info.IsDir():
+		files, err = openFolder(location)
+	case info.Mode().IsRegular():
+		var file *os.File
+		if file, err = os.Open(location); err != nil {
+			return result, err
+		}
+		defer file.Close()
+		files, err = openArchive(file, info.Size())
+	default:
+		err = errors.New("not a cartridge: neither a folder nor a file")
+	}
+	if err == nil {
+		result, err = use(files)
+	}
+	if err != nil {
+		return result, fmt.Errorf("%s: %w", location, err)
+	}
+	return result, nil
+}
+
+// ReadArchive reads a .pmc that is not a file of its own.
+func ReadArchive(source io.ReaderAt, size int64) (*Cartridge, error) {
+	files, err := openArchive(source, size)
+	if err != nil {
+		return nil, err
+	}
+	return read(files)
+}
+
+type folder string
+
+func openFolder(location string) (folder, error) {
+	total := int64(0)
+	for _, name := range []string{ManifestFile, ProgramFile, AssetsFile} {
+		info, err := os.Lstat(filepath.Join(location, name))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return "", err
+		}
+		if !info.Mode().IsRegular() {
+			return "", notPlain(name)
+		}
+		if total += info.Size(); total > MaxSize {
+			return "", errTooLarge
+		}
+	}
+	return folder(location), nil
+}
+
+func (f folder) read(name string, limit int64) ([]byte, error) {
+	location := filepath.Join(string(f), name)
+	if info, err := os.Stat(location); err == nil && info.Size() > limit {
+		return nil, overLimit(name, limit)
+	}
+	return os.ReadFile(location)
+}
+
+type archive struct {
+	files map[string]*zip.File
+	root  string // the folder inside the archive that has the manifest
+}
+
+func openArchive(source io.ReaderAt, size int64) (*archive, error) {
+	reader, err := zip.NewReader(source, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, fmt.Errorf("not a cartridge, or only part of one: %w", err)
+	}
+	result := &archive{files: map[string]*zip.File{}}
+	var roots []string
+	total := uint64(0)
+	for _, file := range reader.File {
+		name := strings.ReplaceAll(file.Name, `\`, "/")
+		parts := strings.Split(name, "/")
+		if path.IsAbs(name) || slices.Contains(parts, "..") {
+			return nil, fmt.Errorf("the entry %q leads outside the cartridge", file.Name)
+		}
+		if file.Mode().IsDir() {
+			continue
+		}
+		if !file.Mode().IsRegular() {
+			return nil, notPlain(file.Name)
+		}
+		if total += min(file.UncompressedSize64, MaxSize+1); total > MaxSize {
+			return nil, errTooLarge
+		}
+		name = path.Clean(name)
+		if result.files[name] != nil {
+			return nil, fmt.Errorf("the entry %q is there twice", file.Name)
+		}
+		result.files[name] = file
+		if root, base := path.Split(name); base == ManifestFile && !textfile.IsLitter(strings.TrimSuffix(root, "/")) {
+			roots = append(roots, root)
+		}
+	}
+	// Zipping a cartridge's folder, and not its contents, is as good.
+	if len(roots) == 1 {
+		result.root = roots[0]
+	}
+	return result, nil
+}
+
+func (a *archive) read(name string, limit int64) ([]byte, error) {
+	file := a.files[a.root+name]
+	if file == nil {
+		return nil, fs.ErrNotExist
+	}
+	if file.UncompressedSize64 > uint64(limit) {
+		return nil, overLimit(name, limit)
+	}
+	contents, err := file.Open()
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", name, err)
+	}
+	defer contents.Close()
+	data := make([]byte, file.UncompressedSize64)
+	if _, err = io.ReadFull(contents, data); err == nil {
+		// Reading on to the end checks the checksum and the stated size.
+		_, err = io.Copy(io.Discard, contents)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", name, err)
+	}
+	return data, nil
+}
+
+func notPlain(name string) error {
+	return fmt.Errorf("%q is a link or a special file, and a cartridge holds only plain files", name)
+}
+
+func overLimit(name string, limit int64) error {
+	return fmt.Errorf("%s is over the limit of %d MiB", name, limit>>20)
+}

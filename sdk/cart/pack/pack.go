@@ -1,0 +1,121 @@
+// Package pack reads and writes assets.pa, a cartridge's assets in one file.
+//
+// A pack is a short header, an index, and the payloads end to end. The index
+// alone says where everything is, so a reader takes one asset without touching
+// the others. Assets are sorted by name, and an asset's id is its place in that
+// order, counting from 1.
+//
+// A pack is untrusted: Open checks the index, and each payload is checked
+// against its checksum when it is read.
+package pack
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"slices"
+)
+
+const (
+	// Version is the version of the format.
+	Version = 1
+	// MaxAssets is the most assets in one pack.
+	MaxAssets = 1 << 16
+	// MaxResident is the most bytes of assets that are resident at once.
+	MaxResident = 512 << 20
+	// HiddenPrefix starts the name of an image that only maps use. It sorts
+	// after every name that a program can spell.
+	HiddenPrefix = "~"
+
+	magic        = "PMPA"
+	headerSize   = 16 // magic, version, size of the index, CRC-32 of the index
+	maxIndexSize = 16 << 20
+)
+
+// Kind says what a payload holds.
+type Kind string
+
+const (
+	Image Kind = "image" // encoded as sdk/gfx defines
+	Sound Kind = "sound" // encoded as sdk/audio defines
+	Map   Kind = "map"   // encoded for the library module @sdk:map
+	Data  Kind = "data"  // a file's own bytes
+)
+
+// Asset is what Write puts in a pack.
+type Asset struct {
+	Name    string
+	Kind    Kind
+	Preload bool
+	Needs   []int64 // for a map, the ids of its images, ascending
+	Payload []byte
+}
+
+// Entry is an asset's line in the index.
+type Entry struct {
+	Name     string  `json:"name"`
+	Kind     Kind    `json:"kind"`
+	Preload  bool    `json:"preload"`
+	Needs    []int64 `json:"needs,omitempty"`
+	Size     int64   `json:"size"`
+	Checksum uint32  `json:"crc32"`
+
+	offset int64
+}
+
+// Write returns the pack of the given assets, which are sorted by name.
+func Write(assets []Asset) ([]byte, error) {
+	entries := make([]Entry, len(assets))
+	parts := make([][]byte, 2, 2+len(assets))
+	for i, asset := range assets {
+		entries[i] = Entry{
+			Name: asset.Name, Kind: asset.Kind, Preload: asset.Preload, Needs: asset.Needs,
+			Size: int64(len(asset.Payload)), Checksum: crc32.ChecksumIEEE(asset.Payload),
+		}
+		parts = append(parts, asset.Payload)
+	}
+	if err := checkEntries(entries); err != nil {
+		return nil, err
+	}
+	index, err := json.Marshal(entries)
+	if err != nil {
+		return nil, err
+	}
+	if len(index) > maxIndexSize {
+		return nil, errIndexTooLarge
+	}
+	header := binary.LittleEndian.AppendUint32([]byte(magic), Version)
+	header = binary.LittleEndian.AppendUint32(header, uint32(len(index)))
+	header = binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(index))
+	parts[0], parts[1] = header, index
+	return bytes.Join(parts, nil), nil
+}
+
+// checkEntries holds the rules that writing and reading share.
+func checkEntries(entries []Entry) error {
+	if len(entries) > MaxAssets {
+		return tooManyAssets(len(entries))
+	}
+	for i, entry := range entries {
+		if i > 0 && entries[i-1].Name >= entry.Name {
+			return fmt.Errorf("asset %q is repeated or out of order", entry.Name)
+		}
+		if !slices.Contains([]Kind{Image, Sound, Map, Data}, entry.Kind) {
+			return fmt.Errorf("asset %q has the unknown kind %q", entry.Name, entry.Kind)
+		}
+		previous := int64(0)
+		for _, id := range entry.Needs {
+			if entry.Kind != Map || id <= previous || id > int64(len(entries)) || entries[id-1].Kind != Image {
+				return fmt.Errorf("asset %q can't need asset %d: a map needs images, in ascending order", entry.Name, id)
+			}
+			previous = id
+		}
+	}
+	return nil
+}
+
+func tooManyAssets(count int) error {
+	return fmt.Errorf("%d assets are over the limit of %d", count, MaxAssets)
+}

@@ -1,0 +1,67 @@
+// Package textfile reads files as people's editors leave them. It is the one
+// place where a user's bytes become text, and the one place that knows which
+// files in a folder are an editor's or a system's litter.
+package textfile
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Error is a fault at a place in a text file. Lines and columns count from 1.
+type Error struct {
+	File         string
+	Line, Column int
+	Message      string
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
+}
+
+func errorAt(file string, text []byte, offset int, message string) *Error {
+	before := text[:max(0, min(offset, len(text)))]
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	return &Error{file, 1 + bytes.Count(before, []byte{'\n'}), 1 + utf8.RuneCount(line), message}
+}
+
+// Decode returns a file's text as UTF-8, honouring and dropping a byte order
+// mark. Line endings stay as they are. Any error is an *Error.
+func Decode(file string, data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, errorAt(file, text, len(text), err.Error())
+	}
+	if utf8.Valid(text) {
+		return text, nil
+	}
+	for offset := 0; ; {
+		character, size := utf8.DecodeRune(text[offset:])
+		if character == utf8.RuneError && size == 1 {
+			return nil, errorAt(file, text, offset, "this is not UTF-8 text; save the file as UTF-8")
+		}
+		offset += size
+	}
+}
+
+// IsLitter reports whether a file or folder of this name is hidden, a backup
+// or a system's bookkeeping, and so no part of a project.
+func IsLitter(name string) bool {
+	name = strings.ToLower(name)
+	switch name {
+	case "thumbs.db", "desktop.ini", "__macosx", "icon\r", "4913": // Vim probes a folder with 4913.
+		return true
+	}
+	for _, suffix := range []string{"~", ".bak", ".swp", ".swo", ".tmp", ".orig", ".rej", "___jb_tmp___", "___jb_old___", ":zone.identifier"} {
+		if strings.HasSuffix(name, suffix) {
+			return true
+		}
+	}
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") ||
+		strings.HasPrefix(name, "#") && strings.HasSuffix(name, "#")
+}
