@@ -1,0 +1,136 @@
+package gfx
+
+import "fmt"
+
+// The flags of [Canvas.Blit]. The diagonal is flipped first, as in Tiled.
+const (
+	FlipX        = 1
+	FlipY        = 2
+	FlipDiagonal = 4
+)
+
+// maxImageID bounds the table of images, which is indexed by asset id.
+const maxImageID = 1 << 24
+
+type imageTable []*Image
+
+// PutAsset makes an image resident. The canvas keeps the payload, and never changes it.
+func (c *Canvas) PutAsset(id int64, payload []byte) error {
+	if id < 1 || id > maxImageID {
+		return fmt.Errorf("the asset id %d is not 1 to %d", id, maxImageID)
+	}
+	img, err := DecodeImage(payload)
+	if err != nil {
+		return fmt.Errorf("asset %d: %w", id, err)
+	}
+	if missing := int(id) + 1 - len(c.images); missing > 0 {
+		c.images = append(c.images, make(imageTable, missing)...)
+	}
+	c.images[id] = img
+	return nil
+}
+
+// DropAsset forgets an image.
+func (c *Canvas) DropAsset(id int64) {
+	if c.images.find(id) != nil {
+		c.images[id] = nil
+	}
+}
+
+func (t imageTable) find(id int64) *Image {
+	if uint64(id) >= uint64(len(t)) {
+		return nil
+	}
+	return t[id]
+}
+
+func (c *Canvas) oddImage(id int64) {
+	c.odd("image", "asset %d is not a resident image, so nothing was drawn", id)
+}
+
+// Image draws a whole image.
+func (c *Canvas) Image(image, x, y int64) {
+	if img := c.images.find(image); img != nil {
+		c.drawPart(img, 0, 0, img.Width, img.Height, x, y, 0)
+	} else {
+		c.oddImage(image)
+	}
+}
+
+// Sprite draws one tile of an image. Tiles count across, then down.
+func (c *Canvas) Sprite(image, index, x, y int64) {
+	c.SpriteFlipped(image, index, x, y, 0)
+}
+
+// SpriteFlipped draws one tile of an image, with the flags of [Canvas.Blit].
+func (c *Canvas) SpriteFlipped(image, index, x, y, flags int64) {
+	img := c.images.find(image)
+	switch {
+	case img == nil:
+		c.oddImage(image)
+	case uint64(index) >= uint64(img.tileCount):
+		c.odd("sprite", "asset %d has %d tiles and no tile %d, so nothing was drawn", image, img.tileCount, index)
+	default:
+		column, row := int(uint32(index)%img.tileColumns), int(uint32(index)/img.tileColumns)
+		c.drawPart(img, column*img.TileWidth, row*img.TileHeight, img.TileWidth, img.TileHeight, x, y, flags)
+	}
+}
+
+// Blit draws a part of an image. The flags are a sum of [FlipX], [FlipY] and [FlipDiagonal].
+func (c *Canvas) Blit(image, sourceX, sourceY, width, height, x, y, flags int64) {
+	img := c.images.find(image)
+	if img != nil && within(sourceX, width, img.Width) && within(sourceY, height, img.Height) {
+		c.drawPart(img, int(sourceX), int(sourceY), int(width), int(height), x, y, flags)
+		return
+	}
+	targetWidth, targetHeight := width, height
+	if flags&FlipDiagonal != 0 {
+		targetWidth, targetHeight = height, width
+	}
+	c.BlitScaled(image, sourceX, sourceY, width, height, x, y, targetWidth, targetHeight, flags)
+}
+
+func within(start, length int64, size int) bool {
+	return start >= 0 && length > 0 && length <= int64(size)-start
+}
+
+// BlitScaled stretches a part of an image over a rectangle.
+func (c *Canvas) BlitScaled(image, sourceX, sourceY, width, height, x, y, targetWidth, targetHeight, flags int64) {
+	img := c.images.find(image)
+	if img == nil {
+		c.oddImage(image)
+	} else if c.hasSize(width, height) && c.hasSize(targetWidth, targetHeight) {
+		x, y = c.toScreen(x, y)
+		c.resample(img, extent{sourceX, width}, extent{sourceY, height}, extent{x, targetWidth}, extent{y, targetHeight}, flags)
+	}
+}
+
+// drawPart draws, at its own size, a rectangle that is wholly inside its image. Nearly
+// every sprite and map tile comes this way, and goes from the image straight to a kernel.
+func (c *Canvas) drawPart(img *Image, sourceX, sourceY, width, height int, x, y, flags int64) {
+	x, y = c.toScreen(x, y)
+	if flags&^(FlipX|FlipY) != 0 || c.palettes.recolors() {
+		across, down := extent{x, int64(width)}, extent{y, int64(height)}
+		if flags&FlipDiagonal != 0 {
+			across.length, down.length = down.length, across.length
+		}
+		c.resample(img, extent{int64(sourceX), int64(width)}, extent{int64(sourceY), int64(height)}, across, down, flags)
+		return
+	}
+
+	// A sum that overflows is negative, which also leaves its span empty.
+	left, right := max(x, int64(c.clip.x.from)), min(x+int64(width), int64(c.clip.x.until))
+	top, bottom := max(y, int64(c.clip.y.from)), min(y+int64(height), int64(c.clip.y.until))
+	if left >= right || top >= bottom {
+		return
+	}
+	column, row, rowStep := int(left-x), int(top-y), img.Width
+	if flags&FlipX != 0 {
+		column = width - 1 - column
+	}
+	if flags&FlipY != 0 {
+		row, rowStep = height-1-row, -rowStep
+	}
+	where := area{span{int(left), int(right)}, span{int(top), int(bottom)}}
+	blend(&c.frame, where, img, (sourceY+row)*img.Width+sourceX+column, rowStep, flags&FlipX != 0)
+}

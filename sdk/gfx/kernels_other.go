@@ -1,0 +1,11 @@
+//go:build !amd64
+
+package gfx
+
+func fill(frame *Frame, where area, color Color) { fillPortable(frame, where, color) }
+
+func blend(frame *Frame, where area, img *Image, first, rowStep int, mirrored bool) {
+	blendPortable(frame, where, img, first, rowStep, mirrored)
+}
+
+func fade(frame *Frame, where area, by fading) { fadePortable(frame, where, by) }
