@@ -1,0 +1,152 @@
+// Package contract describes host domains as data.
+//
+// A domain has one JSON file that lists its calls, statuses and effects. The
+// compiler makes services of it, the core links cartridges and checks replies
+// against it, and sdk/bindgen turns it into Go bindings and a reference page.
+// A call is known by its name and version; its index in Calls is what travels.
+package contract
+
+import (
+	"slices"
+	"time"
+)
+
+// Format is the version of the contract file format.
+const Format = 1
+
+// Tick names the console call that ends a frame. Every domain has it.
+const Tick = "tick"
+
+// A Contract is everything that the core knows about a domain.
+type Contract struct {
+	Format  int    `json:"format"`
+	Domain  string `json:"domain"`
+	Version int    `json:"version"`
+	Doc     string `json:"doc,omitempty"`
+	// Checkpoint is "tick" (the default) or "reply": which replies carry the state.
+	Checkpoint string `json:"checkpoint,omitempty"`
+	// CheckpointDoc describes the checkpoint's bytes, which move between plugins.
+	CheckpointDoc string `json:"checkpoint_doc,omitempty"`
+	// AssetDoc describes the payloads that the domain is handed.
+	AssetDoc string `json:"asset_doc,omitempty"`
+	// Ticks is "on_work" (the default) or "always".
+	Ticks           string `json:"ticks,omitempty"`
+	DeadlineSeconds int    `json:"deadline_seconds,omitempty"`
+	// External marks a domain whose replies depend on the world, so replays record them.
+	External bool `json:"external,omitempty"`
+	// Path is "read" or "write" if the plugin is given a file or folder to work on.
+	Path string `json:"path,omitempty"`
+	// Status names the enum of the domain's statuses.
+	Status string `json:"status,omitempty"`
+	// BadWindow names the status for a window that leaves its buffer.
+	BadWindow string   `json:"bad_window,omitempty"`
+	Enums     []Enum   `json:"enums,omitempty"`
+	Effects   []Effect `json:"effects,omitempty"`
+	Calls     []Call   `json:"calls"`
+}
+
+// An Enum is a set of named ints, counted from 0.
+type Enum struct {
+	Name  string `json:"name"`
+	Doc   string `json:"doc,omitempty"`
+	Cases []Case `json:"cases"`
+}
+
+// A Case is one value of an Enum.
+type Case struct {
+	Name string `json:"name"`
+	Doc  string `json:"doc,omitempty"`
+}
+
+// An Effect is something that a plugin may ask of the console.
+type Effect struct {
+	Name   string  `json:"name"`
+	Doc    string  `json:"doc,omitempty"`
+	Params []Field `json:"params,omitempty"`
+	// Event marks an effect that is sent at any time, outside any reply.
+	Event bool `json:"event,omitempty"`
+}
+
+// A Call is a command if it has no results, and otherwise a query.
+type Call struct {
+	Name    string `json:"name"`
+	Version int    `json:"version"`
+	Doc     string `json:"doc,omitempty"`
+	// Method is the PBS method that the call appears as, such as "Gfx.clear".
+	Method string `json:"method,omitempty"`
+	// Cost is charged to the frame's budget, in VM cycles.
+	Cost int64 `json:"cost,omitempty"`
+	// Console marks a call that only the firmware makes.
+	Console bool    `json:"console,omitempty"`
+	Params  []Field `json:"params,omitempty"`
+	Results []Field `json:"results,omitempty"`
+}
+
+// A Field is a parameter or a result.
+type Field struct {
+	Name string `json:"name"`
+	Type Type   `json:"type"`
+	Doc  string `json:"doc,omitempty"`
+}
+
+// IsCommand reports whether the call travels in a batch, unawaited.
+// A tick is always a query, because its reply carries the checkpoint.
+func (c *Call) IsCommand() bool { return len(c.Results) == 0 && c.Name != Tick }
+
+// CallIndex finds the newest version of the named call, or gives -1.
+func (c *Contract) CallIndex(name string) int {
+	newest := -1
+	for i := range c.Calls {
+		if c.Calls[i].Name == name && (newest < 0 || c.Calls[i].Version > c.Calls[newest].Version) {
+			newest = i
+		}
+	}
+	return newest
+}
+
+// Lookup finds a call by name and version, or gives -1.
+func (c *Contract) Lookup(name string, version int) int {
+	return slices.IndexFunc(c.Calls, func(call Call) bool { return call.Name == name && call.Version == version })
+}
+
+// Enum finds an enum by name, or gives nil.
+func (c *Contract) Enum(name string) *Enum {
+	for i := range c.Enums {
+		if c.Enums[i].Name == name {
+			return &c.Enums[i]
+		}
+	}
+	return nil
+}
+
+// Effect finds an effect by name, or gives nil.
+func (c *Contract) Effect(name string) *Effect {
+	for i := range c.Effects {
+		if c.Effects[i].Name == name {
+			return &c.Effects[i]
+		}
+	}
+	return nil
+}
+
+// Value gives the int of the named case, or -1.
+func (e *Enum) Value(name string) int {
+	return slices.IndexFunc(e.Cases, func(c Case) bool { return c.Name == name })
+}
+
+// Deadline is how long the domain's plugin may stay silent while the core waits.
+func (c *Contract) Deadline() time.Duration {
+	if c.DeadlineSeconds == 0 {
+		return 5 * time.Second
+	}
+	return time.Duration(c.DeadlineSeconds) * time.Second
+}
+
+// TicksAlways reports whether the domain is ticked even in a frame without calls.
+func (c *Contract) TicksAlways() bool { return c.Ticks == "always" }
+
+// CheckpointsAfter reports whether the reply to a request must carry the state.
+// The call is the request's query, or -1 if it has none.
+func (c *Contract) CheckpointsAfter(call int) bool {
+	return c.Checkpoint == "reply" || call >= 0 && c.Calls[call].Name == Tick
+}

@@ -1,0 +1,78 @@
+package plugin
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+
+	"github.com/prometeu-go/prometeu/sdk/wire"
+)
+
+// A Session is a plugin's link to the console that runs it.
+type Session struct {
+	// Settings holds the user's --set values for this domain.
+	Settings map[string]string
+	// Path is what the domain works on: the pack file for assets, the save
+	// folder for fs, the cartridge library for system.
+	Path string
+	Log  hclog.Logger
+
+	seq     uint64
+	effects []wire.Effect
+
+	lock      sync.Mutex
+	events    wire.Conn // nil unless the plugin is active
+	oddCounts map[string]int64
+}
+
+// Seq numbers the request being served. A request sent again after a crash has its first number.
+func (s *Session) Seq() uint64 { return s.seq }
+
+// Effect adds an effect to the reply being made. A domain's Effects type is the typed way to it.
+func (s *Session) Effect(name string, args ...wire.Value) {
+	s.effects = append(s.effects, wire.Effect{Name: name, Args: args})
+}
+
+// Emit sends an event, from any goroutine. It is dropped unless the plugin is active.
+func (s *Session) Emit(name string, args ...wire.Value) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.events != nil {
+		event := wire.Reply{Event: true, Effects: []wire.Effect{{Name: name, Args: args}}}
+		s.events.Send(event.Append(nil), nil)
+	}
+}
+
+func (s *Session) emitTo(conn wire.Conn) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.events = conn
+}
+
+// Odd counts an argument that was clamped or ignored, and warns of the first of each kind.
+func (s *Session) Odd(kind, format string, args ...any) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.oddCounts == nil {
+		s.oddCounts = map[string]int64{}
+	}
+	if s.oddCounts[kind]++; s.oddCounts[kind] == 1 && s.Log != nil {
+		s.Log.Warn(fmt.Sprintf(format, args...))
+	}
+}
+
+// OddCount tells how often Odd was called with a kind.
+func (s *Session) OddCount(kind string) int64 {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.oddCounts[kind]
+}
+
+func (s *Session) logOddCounts() {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	for kind, count := range s.oddCounts {
+		s.Log.Debug("clamped or ignored", "kind", kind, "times", count)
+	}
+}

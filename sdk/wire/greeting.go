@@ -1,0 +1,77 @@
+package wire
+
+import (
+	"fmt"
+
+	"github.com/prometeu-go/prometeu/sdk/contract"
+)
+
+// Protocol is the version of the messages and their framing.
+const Protocol = 1
+
+// A Setup is the core's greeting.
+type Setup struct {
+	Domain          string `json:"domain"`
+	ContractVersion int    `json:"contract_version"`
+	// Calls is the core's contract: requests name a call by its index here.
+	Calls    []CallID          `json:"calls"`
+	Settings map[string]string `json:"settings,omitempty"`
+	// Path is the file or folder that the domain works on, if its contract has one.
+	Path     string `json:"path,omitempty"`
+	LogLevel string `json:"log_level,omitempty"`
+	// Rings offers the faster carrier: the descriptors for OpenRings.
+	Rings []int `json:"rings,omitempty"`
+}
+
+// An Announcement is a plugin's answer to the greeting.
+type Announcement struct {
+	Name            string `json:"name"`
+	Domain          string `json:"domain"`
+	ContractVersion int    `json:"contract_version"`
+	// Calls lists what the plugin serves, in any order.
+	Calls []CallID `json:"calls"`
+	// Approximate says that its pixels or samples are near the contract's, not equal to them.
+	Approximate bool `json:"approximate,omitempty"`
+	// Rings accepts the faster carrier, for every message after this one.
+	Rings bool `json:"rings,omitempty"`
+}
+
+// A CallID is a call as both ends know it.
+type CallID struct {
+	Name      string `json:"name"`
+	Version   int    `json:"version"`
+	Signature string `json:"signature"`
+}
+
+// CallIDs lists a contract's calls, in order.
+func CallIDs(c *contract.Contract) []CallID {
+	ids := make([]CallID, len(c.Calls))
+	for i := range c.Calls {
+		ids[i] = CallID{c.Calls[i].Name, c.Calls[i].Version, c.Calls[i].Signature()}
+	}
+	return ids
+}
+
+// served checks an announcement against the core's contract, and tells for each
+// of that contract's calls whether the plugin serves it. Calls from a newer
+// contract are no fault.
+func (a *Announcement) served(c *contract.Contract) ([]bool, error) {
+	if a.Domain != c.Domain {
+		return nil, &BadMetadata{fmt.Sprintf("it serves the domain %.64q, not %s", a.Domain, c.Domain)}
+	}
+	served := make([]bool, len(c.Calls))
+	for _, id := range a.Calls {
+		index := c.Lookup(id.Name, id.Version)
+		if index < 0 {
+			continue
+		}
+		if served[index] {
+			return nil, &BadMetadata{fmt.Sprintf("it announces %s version %d twice", id.Name, id.Version)}
+		}
+		if want := c.Calls[index].Signature(); id.Signature != want {
+			return nil, &BadMetadata{fmt.Sprintf("it announces %s as %.200q, and the contract has %q", id.Name, id.Signature, want)}
+		}
+		served[index] = true
+	}
+	return served, nil
+}

@@ -1,0 +1,178 @@
+package wire
+
+import (
+	"bufio"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/prometeu-go/prometeu/sdk/contract"
+)
+
+// RecordingVersion is the version of the recording format.
+const RecordingVersion = 1
+
+const recordingMagic = "PMTR"
+
+// A RecordingHeader opens a recording. A trace is all of one domain's traffic;
+// a replay is the input and the replies that a game needs to run again.
+type RecordingHeader struct {
+	Kind string `json:"kind"` // KindTrace or KindReplay
+	// Contracts are the domains that Record.Domain counts in.
+	Contracts []*contract.Contract `json:"contracts"`
+	Title     string               `json:"title,omitempty"`
+	Seed      int64                `json:"seed"`
+	// Plugin names the plugin that a trace began with, and Approximate is what it announced.
+	Plugin      string `json:"plugin,omitempty"`
+	Approximate bool   `json:"approximate,omitempty"`
+}
+
+// The kinds of recording.
+const (
+	KindTrace  = "trace"
+	KindReplay = "replay"
+)
+
+// A RecordType says what a Record's Data is.
+type RecordType uint8
+
+// The record types, by their numbers in the file.
+const (
+	// RecordStart begins a game, on a new plugin in its initial state. The files follow.
+	RecordStart RecordType = 1 + iota
+	// RecordFile is a file of the domain's path as the game starts: see File.
+	RecordFile
+	// RecordRequest is an encoded Request. The next record is its reply.
+	RecordRequest
+	// RecordReply is an encoded Reply; in a replay, input comes as events.
+	RecordReply
+	// RecordFrame ends a frame of a replay: a 64-bit hash of its pixels, or nothing if they weren't exact.
+	RecordFrame
+)
+
+// A Record is one entry of a recording.
+type Record struct {
+	Type   RecordType
+	Domain int
+	Data   []byte
+}
+
+// FileRecord makes a RecordFile. The name is relative to the domain's path,
+// with slashes, and is "." if the path is itself that file.
+func FileRecord(domain int, name string, content []byte) Record {
+	return Record{RecordFile, domain, append(appendBlob(nil, name), content...)}
+}
+
+// File reads a RecordFile. The name comes from the recording: check it before use.
+func (r Record) File() (name string, content []byte, err error) {
+	in := decoder{rest: r.Data}
+	name = string(in.blob())
+	return name, in.rest, in.err
+}
+
+// A Recorder writes a recording. Its first error is kept for Close.
+type Recorder struct {
+	packer *gzip.Writer
+	out    *bufio.Writer
+}
+
+// NewRecorder starts a recording.
+func NewRecorder(out io.Writer, header RecordingHeader) (*Recorder, error) {
+	text, err := json.Marshal(header)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := out.Write(le.AppendUint32([]byte(recordingMagic), RecordingVersion)); err != nil {
+		return nil, err
+	}
+	packer, err := gzip.NewWriterLevel(out, gzip.BestSpeed)
+	if err != nil {
+		return nil, err
+	}
+	r := &Recorder{packer, bufio.NewWriter(packer)}
+	r.Write(Record{Data: text})
+	return r, nil
+}
+
+// Write adds a record.
+func (r *Recorder) Write(record Record) {
+	head := append(r.out.AvailableBuffer(), byte(record.Type), byte(record.Domain))
+	_, _ = r.out.Write(le.AppendUint32(head, uint32(len(record.Data)))) // bufio keeps the error for Flush
+	_, _ = r.out.Write(record.Data)
+}
+
+// WriteExchange adds a request and its reply.
+func (r *Recorder) WriteExchange(domain int, request *Request, reply *Reply) {
+	r.Write(Record{RecordRequest, domain, request.Encode()})
+	r.Write(Record{RecordReply, domain, reply.Append(nil)})
+}
+
+// Close ends the recording, and leaves the underlying writer open.
+func (r *Recorder) Close() error { return errors.Join(r.out.Flush(), r.packer.Close()) }
+
+// A Recording reads what a Recorder wrote.
+type Recording struct {
+	Header RecordingHeader
+	in     *bufio.Reader
+}
+
+// OpenRecording reads a recording's header.
+func OpenRecording(in io.Reader) (*Recording, error) {
+	var start [8]byte
+	if _, err := io.ReadFull(in, start[:]); err != nil || string(start[:4]) != recordingMagic {
+		return nil, errors.New("not a Prometeu trace or replay")
+	}
+	if version := le.Uint32(start[4:]); version != RecordingVersion {
+		return nil, fmt.Errorf("the recording has format version %d, and this console reads %d", version, RecordingVersion)
+	}
+	unpacker, err := gzip.NewReader(in)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	r := &Recording{in: bufio.NewReader(unpacker)}
+	header, err := r.read()
+	if err == nil {
+		err = json.Unmarshal(header.Data, &r.Header)
+	}
+	for _, c := range r.Header.Contracts {
+		if err == nil {
+			err = c.Validate()
+		}
+	}
+	if err != nil {
+		return nil, damaged(err)
+	}
+	return r, nil
+}
+
+// Next gives the next record, whose Data is the caller's, or io.EOF after the last.
+func (r *Recording) Next() (Record, error) {
+	record, err := r.read()
+	if err == nil && record.Domain >= len(r.Header.Contracts) {
+		err = errMalformed
+	}
+	if err != nil && err != io.EOF {
+		return Record{}, damaged(err)
+	}
+	return record, err
+}
+
+func (r *Recording) read() (Record, error) {
+	var head [6]byte
+	if _, err := io.ReadFull(r.in, head[:]); err != nil {
+		return Record{}, err
+	}
+	size := le.Uint32(head[2:])
+	if size > 2*MaxMessage {
+		return Record{}, errMalformed
+	}
+	record := Record{RecordType(head[0]), int(head[1]), make([]byte, size)}
+	if _, err := io.ReadFull(r.in, record.Data); err != nil {
+		return Record{}, fmt.Errorf("a record is cut short: %v", err)
+	}
+	return record, nil
+}
+
+func damaged(err error) error { return fmt.Errorf("the recording is damaged: %v", err) }
