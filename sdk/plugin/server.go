@@ -100,7 +100,7 @@ func (s *server) greet(p Plugin) (wire.Conn, error) {
 	if err := json.Unmarshal(s.request.Data, &setup); err != nil {
 		return s.conn, err
 	}
-	session := &Session{Settings: setup.Settings, Path: setup.Path,
+	session := &Session{Settings: setup.Settings, Path: setup.Path, Console: setup.Console,
 		Log: hclog.New(&hclog.LoggerOptions{Level: hclog.LevelFromString(setup.LogLevel), Output: os.Stderr, DisableTime: true})}
 	for key := range setup.Settings {
 		if p.Settings != nil && !slices.Contains(p.Settings, key) {

@@ -16,7 +16,9 @@ type Session struct {
 	// Path is what the domain works on: the pack file for assets, the save
 	// folder for fs, the cartridge library for system.
 	Path string
-	Log  hclog.Logger
+	// Console is hex digits that name this run of a game, the same for every plugin that serves in it.
+	Console string
+	Log     hclog.Logger
 
 	seq     uint64
 	effects []wire.Effect

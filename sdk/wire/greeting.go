@@ -17,7 +17,9 @@ type Setup struct {
 	Calls    []CallID          `json:"calls"`
 	Settings map[string]string `json:"settings,omitempty"`
 	// Path is the file or folder that the domain works on, if its contract has one.
-	Path     string `json:"path,omitempty"`
+	Path string `json:"path,omitempty"`
+	// Console is hex digits that name this run of a game, the same for every plugin that serves in it.
+	Console  string `json:"console,omitempty"`
 	LogLevel string `json:"log_level,omitempty"`
 	// Rings offers the faster carrier: the descriptors for OpenRings.
 	Rings []int `json:"rings,omitempty"`
