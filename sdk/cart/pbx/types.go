@@ -1,5 +1,7 @@
 package pbx
 
+import "strings"
+
 // Type is the type of one slot: a built-in type, or an entry of Program.Types. Declared types are nominal, so two
 // entries with the same shape are still two types.
 type Type int32
@@ -63,4 +65,29 @@ func (p *Program) Definition(t Type) *TypeDef {
 		return &p.Types[index]
 	}
 	return nil
+}
+
+var builtinTypeNames = [...]string{Void: "void", Int: "int", Float: "float", Bool: "bool", Str: "str", Bytes: "bytes"}
+
+// TypeName returns the name of t, for messages.
+func (p *Program) TypeName(t Type) string {
+	name := "an undeclared type"
+	if definition := p.Definition(t); definition != nil {
+		name = definition.Name
+	} else if base := t.NonNull(); base >= Void && base < firstDeclared {
+		name = builtinTypeNames[base]
+	}
+	if t.IsNullable() {
+		name += "?"
+	}
+	return name
+}
+
+// TypeNames returns a list of types as "(int, str)", for messages.
+func (p *Program) TypeNames(types []Type) string {
+	names := make([]string, len(types))
+	for i, t := range types {
+		names[i] = p.TypeName(t)
+	}
+	return "(" + strings.Join(names, ", ") + ")"
 }
