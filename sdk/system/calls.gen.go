@@ -20,9 +20,9 @@ type SystemStatus int64
 const (
 	// The cartridge starts when this frame ends.
 	StatusOk SystemStatus = 0
-	// The library has no cartridge of that name.
+	// The library has no file of that name.
 	StatusNotFound SystemStatus = 1
-	// The name is not a plain file name, or the file is no cartridge.
+	// The name is not plain, or the file is no cartridge.
 	StatusInvalid SystemStatus = 2
 )
 
@@ -52,11 +52,14 @@ type Calls interface {
 	Error(text string)
 	// Ends the game when this frame ends.
 	Quit()
-	// Tells whether the library has a cartridge of that name.
+	// Tells whether `run_cart` would give `Ok`.
 	HasCart(name string) (found bool)
-	// Lists the library in order of name, a line for each cartridge: its name, a tab and its title.
+	// Lists the cartridges that have plain names, as lines in byte order, joined by `\n`: the name, a
+	// tab and the title. A name loses its `.pmc` unless another cartridge has that file name. A title is
+	// cut to 128 characters, and its control characters become spaces.
 	ListCarts() (lines string)
-	// Starts a cartridge of the library when this frame ends.
+	// Starts a cartridge of the library when this frame ends, through the effect `run_cart` with its
+	// file name.
 	RunCart(name string) (status SystemStatus)
 }
 
