@@ -1,0 +1,122 @@
+package pbs
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/prometeu-go/prometeu/sdk/wire"
+)
+
+// Severity says whether a diagnostic stops the build.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Diagnostic is one error or warning. Lines and columns count from 1, columns in characters, and the end is
+// exclusive. One about a whole file has line 0.
+type Diagnostic struct {
+	File      string   `json:"file"`
+	Line      int      `json:"line"`
+	Column    int      `json:"column"`
+	EndLine   int      `json:"end_line"`
+	EndColumn int      `json:"end_column"`
+	Severity  Severity `json:"severity"`
+	Code      string   `json:"code"`
+	Message   string   `json:"message"`
+	Hint      string   `json:"hint,omitempty"`
+
+	sourceLine string
+}
+
+// Diagnostics is everything that one build reported, in the order of the source.
+type Diagnostics []Diagnostic
+
+// HasErrors tells whether the build failed.
+func (list Diagnostics) HasErrors() bool {
+	return slices.ContainsFunc(list, func(d Diagnostic) bool { return d.Severity == Error })
+}
+
+// Print writes each diagnostic for a person to read.
+func (list Diagnostics) Print(out io.Writer) error {
+	_, err := io.WriteString(out, list.String())
+	return err
+}
+
+// String is the text that Print writes.
+func (list Diagnostics) String() string {
+	texts := make([]string, len(list))
+	for i, d := range list {
+		texts[i] = d.String()
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Headline is the first line of String: the place, the code and the message.
+func (d Diagnostic) Headline() string {
+	place := ""
+	switch {
+	case d.Line > 0:
+		place = fmt.Sprintf("%s:%d:%d: ", d.File, d.Line, d.Column)
+	case d.File != "":
+		place = d.File + ": "
+	}
+	return wire.Printable(fmt.Sprintf("%s%s[%s]: %s", place, d.Severity, d.Code, d.Message))
+}
+
+// String gives the headline, the source line with the place underlined, and the hint.
+func (d Diagnostic) String() string {
+	var text strings.Builder
+	text.WriteString(d.Headline() + "\n")
+	number := strconv.Itoa(d.Line)
+	gutter := strings.Repeat(" ", len(number))
+	if d.sourceLine != "" {
+		line, underline := d.excerpt()
+		fmt.Fprintf(&text, "  %s | %s\n  %s | %s\n", number, line, gutter, underline)
+	}
+	if d.Hint != "" {
+		fmt.Fprintf(&text, "  %s = hint: %s\n", gutter, wire.Printable(d.Hint))
+	}
+	return text.String()
+}
+
+// excerptReach is how many characters an excerpt shows of the marked text, and on each side of it.
+const excerptReach = 100
+
+func (d Diagnostic) excerpt() (line, underline string) {
+	before, rest := cutRunes(d.sourceLine, d.Column-1)
+	length := excerptReach
+	if d.EndLine == d.Line {
+		length = min(length, d.EndColumn-d.Column)
+	}
+	marked, rest := cutRunes(rest, length)
+	after, beyond := cutRunes(rest, excerptReach)
+	if beyond != "" {
+		after += "..."
+	}
+	if skipped, kept := cutRunes(before, d.Column-1-excerptReach); skipped != "" {
+		before = "..." + kept
+	}
+	before, marked = visible(before), visible(marked)
+	underline = strings.Repeat(" ", utf8.RuneCountInString(before)) + strings.Repeat("^", max(1, utf8.RuneCountInString(marked)))
+	return before + marked + visible(after), underline
+}
+
+func cutRunes(text string, count int) (head, tail string) {
+	for offset := range text {
+		if count <= 0 {
+			return text[:offset], text[offset:]
+		}
+		count--
+	}
+	return text, ""
+}
+
+func visible(text string) string { return wire.Printable(strings.ReplaceAll(text, "\t", "    ")) }

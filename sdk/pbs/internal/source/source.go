@@ -1,0 +1,87 @@
+// Package source holds the text of a build's files.
+//
+// The files are laid end to end, so one small number, a Pos, names a byte in any of them. Lines and columns are
+// worked out only when something asks for them.
+package source
+
+import (
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+// Pos is a byte's place in a Set. Zero is nowhere.
+type Pos int32
+
+// Span is a run of text, with End excluded.
+type Span struct{ Start, End Pos }
+
+// Where returns the span itself, so that whatever embeds a Span can be asked for it through an interface.
+func (s Span) Where() Span { return s }
+
+// Through returns the span from the start of s to the end of last.
+func (s Span) Through(last Span) Span { return Span{s.Start, last.End} }
+
+// After returns the empty span that follows s.
+func (s Span) After() Span { return Span{s.End, s.End} }
+
+// File is one source text.
+type File struct {
+	Name string
+	Text string
+	Base Pos // of the first byte
+
+	lineStarts []int
+}
+
+// Set is all the files of a build.
+type Set struct{ files []*File }
+
+// Add appends a file, without its byte order mark.
+func (s *Set) Add(name, text string) *File {
+	file := &File{Name: name, Text: strings.TrimPrefix(text, "\uFEFF"), Base: s.End()}
+	s.files = append(s.files, file)
+	return file
+}
+
+// End is where the next file would start.
+func (s *Set) End() Pos {
+	if len(s.files) == 0 {
+		return 1
+	}
+	last := s.files[len(s.files)-1]
+	return last.Base + Pos(len(last.Text)) + 1
+}
+
+// File returns the file that holds pos.
+func (s *Set) File(pos Pos) *File {
+	return s.files[sort.Search(len(s.files), func(i int) bool { return s.files[i].Base > pos })-1]
+}
+
+// Slice returns the text of a span of the file.
+func (f *File) Slice(span Span) string { return f.Text[span.Start-f.Base : span.End-f.Base] }
+
+// Line returns the line of pos, from 1.
+func (f *File) Line(pos Pos) int {
+	if f.lineStarts == nil {
+		start := 0
+		for line := range strings.SplitSeq(f.Text, "\n") {
+			f.lineStarts = append(f.lineStarts, start)
+			start += len(line) + 1
+		}
+	}
+	return sort.SearchInts(f.lineStarts, int(pos-f.Base)+1)
+}
+
+// Position returns the line and column of pos, both from 1. Columns count characters.
+func (f *File) Position(pos Pos) (line, column int) {
+	line = f.Line(pos)
+	return line, utf8.RuneCountInString(f.Text[f.lineStarts[line-1]:pos-f.Base]) + 1
+}
+
+// LineText returns the line that holds pos, without its ending.
+func (f *File) LineText(pos Pos) string {
+	line := f.Line(pos)
+	text, _, _ := strings.Cut(f.Text[f.lineStarts[line-1]:], "\n")
+	return strings.TrimSuffix(text, "\r")
+}
