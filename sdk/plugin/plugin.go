@@ -64,7 +64,9 @@ type AssetHolder interface {
 	DropAsset(id int64)
 }
 
-// A Device needs something that only one process can have, such as a window or a port.
+// A Device needs something that only one process can have, such as a window or
+// a port. It serves calls, and may be restored, with or without that thing: the
+// game runs on a released plugin until its successor is active.
 type Device interface {
 	// Activate takes it, after the previous plugin has let it go.
 	Activate() error

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -67,7 +68,7 @@ func (s *server) serve(p Plugin) error {
 			return err
 		}
 		s.reply = wire.Reply{Seq: s.request.Seq}
-		next := s.conn
+		next, start := s.conn, time.Now()
 		switch {
 		case s.request.Op == wire.OpHello && s.session == nil:
 			next, err = s.greet(p)
@@ -79,6 +80,7 @@ func (s *server) serve(p Plugin) error {
 		if err != nil {
 			s.reply = wire.Reply{Seq: s.request.Seq, Refusal: err.Error()}
 		}
+		s.reply.Busy = time.Since(start)
 		s.send()
 		s.conn = next
 	}

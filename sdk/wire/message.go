@@ -11,6 +11,8 @@ package wire
 import (
 	"encoding/binary"
 	"errors"
+	"math"
+	"time"
 )
 
 // An Op is what a Request asks for.
@@ -63,6 +65,8 @@ const (
 type Reply struct {
 	Event bool // it answers nothing, and holds only Effects
 	Seq   uint64
+	// Busy is how long the request took the plugin, for statistics. It travels as 32 bits of nanoseconds.
+	Busy time.Duration
 	// Refusal says why the plugin can't greet, restore or activate.
 	Refusal    string
 	Results    []Value
@@ -100,6 +104,7 @@ func (r *Request) Decode(message []byte) error {
 // Append appends the reply's encoding.
 func (r *Reply) Append(out []byte) []byte {
 	out = le.AppendUint64(append(out, byte(Bool(r.Event).Int)), r.Seq)
+	out = le.AppendUint32(out, uint32(min(r.Busy, math.MaxUint32)))
 	out = appendValues(appendBlob(out, r.Refusal), r.Results)
 	out = le.AppendUint32(out, uint32(len(r.Effects)))
 	for _, effect := range r.Effects {
@@ -112,7 +117,7 @@ func (r *Reply) Append(out []byte) []byte {
 func (r *Reply) Decode(message []byte) error {
 	in := decoder{rest: message}
 	event := in.uint8()
-	r.Event, r.Seq, r.Refusal = event == 1, in.uint64(), string(in.blob())
+	r.Event, r.Seq, r.Busy, r.Refusal = event == 1, in.uint64(), time.Duration(in.uint32()), string(in.blob())
 	r.Results = in.values(r.Results[:0])
 	r.Effects = r.Effects[:0]
 	for count := in.count(maxEffects); count > 0 && in.err == nil; count-- {

@@ -50,6 +50,8 @@ const (
 	RecordReply
 	// RecordFrame ends a frame of a replay: a 64-bit hash of its pixels, or nothing if they weren't exact.
 	RecordFrame
+	// RecordTrap ends the last frame of a replay instead: the code of the Trap.
+	RecordTrap
 )
 
 // A Record is one entry of a recording.
@@ -106,7 +108,9 @@ func (r *Recorder) Write(record Record) {
 // WriteExchange adds a request and its reply.
 func (r *Recorder) WriteExchange(domain int, request *Request, reply *Reply) {
 	r.Write(Record{RecordRequest, domain, request.Encode()})
-	r.Write(Record{RecordReply, domain, reply.Append(nil)})
+	untimed := *reply
+	untimed.Busy = 0 // so that equal runs give equal files
+	r.Write(Record{RecordReply, domain, untimed.Append(nil)})
 }
 
 // Close ends the recording, and leaves the underlying writer open.
