@@ -2,11 +2,12 @@ package gfx
 
 import "fmt"
 
-// The flags of [Canvas.Blit]. The diagonal is flipped first, as in Tiled.
+// The flags of [Canvas.Blit], to be added up. The diagonal is flipped first, as in Tiled.
 const (
 	FlipX        = 1
 	FlipY        = 2
 	FlipDiagonal = 4
+	IgnoreCamera = 8
 )
 
 // maxImageID bounds the table of images, which is indexed by asset id.
@@ -76,7 +77,7 @@ func (c *Canvas) SpriteFlipped(image, index, x, y, flags int64) {
 	}
 }
 
-// Blit draws a part of an image. The flags are a sum of [FlipX], [FlipY] and [FlipDiagonal].
+// Blit draws a part of an image.
 func (c *Canvas) Blit(image, sourceX, sourceY, width, height, x, y, flags int64) {
 	img := c.images.find(image)
 	if img != nil && within(sourceX, width, img.Width) && within(sourceY, height, img.Height) {
@@ -100,16 +101,23 @@ func (c *Canvas) BlitScaled(image, sourceX, sourceY, width, height, x, y, target
 	if img == nil {
 		c.oddImage(image)
 	} else if c.hasSize(width, height) && c.hasSize(targetWidth, targetHeight) {
-		x, y = c.toScreen(x, y)
+		x, y = c.place(x, y, flags)
 		c.resample(img, extent{sourceX, width}, extent{sourceY, height}, extent{x, targetWidth}, extent{y, targetHeight}, flags)
 	}
+}
+
+func (c *Canvas) place(x, y, flags int64) (int64, int64) {
+	if flags&IgnoreCamera != 0 {
+		return x, y
+	}
+	return c.toScreen(x, y)
 }
 
 // drawPart draws, at its own size, a rectangle that is wholly inside its image. Nearly
 // every sprite and map tile comes this way, and goes from the image straight to a kernel.
 func (c *Canvas) drawPart(img *Image, sourceX, sourceY, width, height int, x, y, flags int64) {
-	x, y = c.toScreen(x, y)
-	if flags&^(FlipX|FlipY) != 0 || c.palettes.recolors() {
+	x, y = c.place(x, y, flags)
+	if flags&^(FlipX|FlipY|IgnoreCamera) != 0 || c.palettes.recolors() {
 		across, down := extent{x, int64(width)}, extent{y, int64(height)}
 		if flags&FlipDiagonal != 0 {
 			across.length, down.length = down.length, across.length
