@@ -55,10 +55,10 @@ type Calls interface {
 	SpriteFlipped(image int64, index int64, x int64, y int64, flags int64)
 	// Draws a part of an image with its top left corner at (x, y). The flags add up, and other bits are
 	// ignored: 1 flips left to right, 2 flips top to bottom, and 4 flips across the diagonal, before the
-	// other two. The picture is W x H = width x height, or height x width with flag 4. For its pixel (i,
-	// j), at (x+i, y+j): flag 1 makes i = W-1-i, flag 2 makes j = H-1-j, and flag 4 then exchanges i and
-	// j. The image's pixel (source_x+i, source_y+j) is drawn, through the chosen palette, unless it is
-	// transparent or outside the image.
+	// other two; 8 takes (x, y) as a point on the screen, whatever the camera. The picture is W x H =
+	// width x height, or height x width with flag 4. For its pixel (i, j), at (x+i, y+j): flag 1 makes i
+	// = W-1-i, flag 2 makes j = H-1-j, and flag 4 then exchanges i and j. The image's pixel (source_x+i,
+	// source_y+j) is drawn, through the chosen palette, unless it is transparent or outside the image.
 	Blit(image int64, sourceX int64, sourceY int64, width int64, height int64, x int64, y int64, flags int64)
 	// Stretches the W x H picture of `blit` over target_width x target_height pixels: (x+i, y+j) shows
 	// the picture's pixel (i*W / target_width, j*H / target_height).
