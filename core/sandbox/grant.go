@@ -1,0 +1,94 @@
+package sandbox
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Kind is a sort of access.
+type Kind string
+
+// The kinds of grant.
+const (
+	Display  Kind = "display"  // the window system, the GPU and gamepads
+	Terminal Kind = "terminal" // pipes to the terminal, which the core provides
+	Sound    Kind = "sound"    // the sound server or card
+	Read     Kind = "read"     // a file or folder, whose programs may be run
+	Write    Kind = "write"    // a file or folder, to read and change; a missing folder is made
+	Listen   Kind = "listen"   // a TCP port
+	Connect  Kind = "connect"  // a TCP port, on any host
+	Env      Kind = "env"      // one of the core's environment variables
+)
+
+const grantForms = "display, terminal, sound, read:PATH, write:PATH, listen:PORT, connect:PORT or env:NAME"
+
+// Grant is one thing that a program may reach.
+type Grant struct {
+	Kind  Kind
+	Value string // the path, port or name
+}
+
+// ParseGrant reads a grant as users write it, such as "sound" or "read:/srv/shaders".
+func ParseGrant(text string) (Grant, error) {
+	kind, value, hasValue := strings.Cut(text, ":")
+	grant := Grant{Kind(kind), value}
+	var problem string
+	switch grant.Kind {
+	case Display, Terminal, Sound:
+		if hasValue {
+			problem = kind + " takes no value"
+		}
+	case Read, Write:
+		if value == "" {
+			problem = "it needs a path, as in " + kind + ":PATH"
+		}
+	case Listen, Connect:
+		if grant.port() == 0 {
+			problem = "it needs a port from 1 to 65535, as in " + kind + ":8080"
+		}
+	case Env:
+		if value == "" || strings.ContainsAny(value, "= \x00") {
+			problem = "it needs a variable's name, as in env:NAME"
+		}
+	default:
+		problem = "a grant is " + grantForms
+	}
+	if problem != "" {
+		return Grant{}, fmt.Errorf("bad grant %q: %s", text, problem)
+	}
+	return grant, nil
+}
+
+func (g Grant) port() uint16 {
+	port, err := strconv.ParseUint(g.Value, 10, 16)
+	if err != nil {
+		return 0
+	}
+	return uint16(port)
+}
+
+// IsPath reports whether the grant's value is a path.
+func (g Grant) IsPath() bool { return g.Kind == Read || g.Kind == Write }
+
+func (g Grant) String() string {
+	if g.Value == "" {
+		return string(g.Kind)
+	}
+	return string(g.Kind) + ":" + g.Value
+}
+
+// MarshalText writes the form that ParseGrant reads.
+func (g Grant) MarshalText() ([]byte, error) { return []byte(g.String()), nil }
+
+// UnmarshalText is ParseGrant for JSON and TOML.
+func (g *Grant) UnmarshalText(text []byte) (err error) {
+	*g, err = ParseGrant(string(text))
+	return err
+}
+
+// Has reports whether the program holds a grant of this kind.
+func (p *Program) Has(kind Kind) bool {
+	return slices.ContainsFunc(p.Grants, func(grant Grant) bool { return grant.Kind == kind })
+}
