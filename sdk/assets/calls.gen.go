@@ -39,9 +39,9 @@ const (
 	StatusBadRange AssetStatus = 8
 	// Nothing is left to read.
 	StatusEof AssetStatus = 9
-	// The asset's bytes are damaged.
+	// The payload, or that of a map's image, doesn't match its checksum.
 	StatusCorrupt AssetStatus = 10
-	// Resident assets would pass 512 MiB, or 4,096 loads are open.
+	// The payloads of the resident assets would pass 512 MiB, or 4,096 loads are open.
 	StatusNoRoom AssetStatus = 11
 )
 
@@ -78,10 +78,10 @@ type Calls interface {
 	// Gives the length of an asset's payload, resident or not.
 	Size(asset int64) (status AssetStatus, size int64)
 	// Copies a resident asset's payload from an offset into a window; for raw data that is the file's
-	// own bytes. `eof` is true when the read reached the end, and a read that starts there or later
-	// gives `Eof`.
+	// own bytes. The checks come in the order `NotFound`, `BadRange`, `BadState`. `eof` is true when the
+	// read reached the end, and a read that starts there or later gives `Eof`.
 	Read(asset int64, offset int64, dst int64) (status AssetStatus, count []byte, eof bool)
-	// Makes the next preloaded assets resident, in order of id, stopping once the reply holds 1 MiB or
+	// Makes the next preloaded assets resident, in order of id, and stops once it has added 1 MiB or
 	// more. The console repeats it at boot while `more` is true. An asset that fails is left out and
 	// ends the reply with its status.
 	Preload() (status AssetStatus, more bool)
@@ -158,7 +158,7 @@ type Effects struct{ Session *plugin.Session }
 
 // PutAsset adds the effect put_asset to the reply being made.
 // An image (domain `gfx`) or a sound (domain `audio`) has become resident. The data is its payload
-// in the pack. The effects of one reply come in order of id.
+// in the pack. A map's images come in order of id.
 func (effects Effects) PutAsset(domain string, id int64, data []byte) {
 	effects.Session.Effect("put_asset", wire.Str(domain), wire.Int(id), wire.Bytes(data))
 }

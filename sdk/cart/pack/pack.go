@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
+	"strings"
 )
 
 const (
@@ -26,7 +27,7 @@ const (
 	// MaxResident is the most bytes of assets that are resident at once.
 	MaxResident = 512 << 20
 	// HiddenPrefix starts the name of an image that only maps use. It sorts
-	// after every name that a program can spell.
+	// last, so that such images don't move the ids of the assets that have names.
 	HiddenPrefix = "~"
 
 	magic        = "PMPA"
@@ -65,6 +66,17 @@ type Entry struct {
 	offset int64
 }
 
+// CompareNames is the order of a pack: by bytes, with hidden names last.
+func CompareNames(a, b string) int {
+	switch hiddenA, hiddenB := strings.HasPrefix(a, HiddenPrefix), strings.HasPrefix(b, HiddenPrefix); {
+	case hiddenA == hiddenB:
+		return strings.Compare(a, b)
+	case hiddenA:
+		return 1
+	}
+	return -1
+}
+
 // Write returns the pack of the given assets, which are sorted by name.
 func Write(assets []Asset) ([]byte, error) {
 	entries := make([]Entry, len(assets))
@@ -99,7 +111,7 @@ func checkEntries(entries []Entry) error {
 		return tooManyAssets(len(entries))
 	}
 	for i, entry := range entries {
-		if i > 0 && entries[i-1].Name >= entry.Name {
+		if i > 0 && CompareNames(entries[i-1].Name, entry.Name) >= 0 {
 			return fmt.Errorf("asset %q is repeated or out of order", entry.Name)
 		}
 		if !slices.Contains([]Kind{Image, Sound, Map, Data}, entry.Kind) {

@@ -8,7 +8,6 @@ import (
 	"hash/crc32"
 	"io"
 	"slices"
-	"strings"
 )
 
 var (
@@ -91,7 +90,7 @@ func (r *Reader) Entry(id int64) *Entry {
 // Find returns the id of the asset with this name, or 0.
 func (r *Reader) Find(name string) int64 {
 	index, found := slices.BinarySearchFunc(r.entries, name, func(entry Entry, name string) int {
-		return strings.Compare(entry.Name, name)
+		return CompareNames(entry.Name, name)
 	})
 	if !found {
 		return 0
