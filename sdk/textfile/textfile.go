@@ -13,14 +13,23 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Error is a fault at a place in a text file. Lines and columns count from 1.
+// Error is a fault in a user's file. Lines and columns count from 1, and a
+// fault of the whole file has line 0.
 type Error struct {
 	File         string
 	Line, Column int
 	Message      string
 }
 
+// Errorf reports a fault of a whole file.
+func Errorf(file, format string, args ...any) error {
+	return &Error{File: file, Message: fmt.Sprintf(format, args...)}
+}
+
 func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.File + ": " + e.Message
+	}
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
 }
 

@@ -1,0 +1,97 @@
+package project
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/prometeu-go/prometeu/sdk/cart"
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
+	"github.com/prometeu-go/prometeu/sdk/contract"
+	"github.com/prometeu-go/prometeu/sdk/importer"
+	"github.com/prometeu-go/prometeu/sdk/pbs"
+)
+
+func (p *Project) buildFolder(files fs.FS) (*cart.Cartridge, pbs.Diagnostics, error) {
+	chosen, err := readSettings(files)
+	if err != nil {
+		return nil, diagnose(err, codeProject, SettingsFile), ErrBuildFailed
+	}
+	imported, err := p.importer.Import(files, chosen.Assets)
+	p.Sources = imported.Sources
+	diagnostics := diagnose(err, codeAsset, "")
+	for _, warning := range imported.Warnings {
+		diagnostics = append(diagnostics, pbs.Diagnostic{File: warning.Path, Severity: pbs.Warning, Code: codeAssetWarning, Message: warning.Message})
+	}
+	// The names of the assets are known even if some are at fault, so one build
+	// reports the mistakes of both kinds.
+	if err != nil && imported.Assets == nil {
+		return nil, diagnostics, ErrBuildFailed
+	}
+	input := pbs.Input{Files: files}
+	for _, asset := range imported.Assets {
+		input.Assets = append(input.Assets, describeAsset(asset))
+	}
+	cartridge, diagnostics, err := p.compile(input, chosen, diagnostics)
+	if err == nil {
+		cartridge.Assets = imported.Pack
+	}
+	return cartridge, diagnostics, err
+}
+
+func describeAsset(asset importer.Asset) pbs.Asset {
+	return pbs.Asset{
+		Name: asset.Name, Kind: string(asset.Kind),
+		Width: asset.Width, Height: asset.Height, TileWidth: asset.TileWidth, TileHeight: asset.TileHeight,
+	}
+}
+
+func (p *Project) buildLoneFile() (*cart.Cartridge, pbs.Diagnostics, error) {
+	// The saves belong to the file, by whichever path it was reached.
+	fullPath, err := filepath.Abs(p.Path)
+	if err == nil {
+		fullPath, err = filepath.EvalSymlinks(fullPath)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	name := filepath.Base(p.Path)
+	chosen := settings{Name: fullPath, Title: strings.TrimSuffix(name, filepath.Ext(name))}
+	return p.compile(pbs.Input{Files: os.DirFS(filepath.Dir(p.Path)), LoneFile: name}, chosen, nil)
+}
+
+// compile adds the program and the manifest, unless any diagnostic, old or new, is an error.
+func (p *Project) compile(input pbs.Input, chosen settings, diagnostics pbs.Diagnostics) (*cart.Cartridge, pbs.Diagnostics, error) {
+	if input.Contracts = p.options.Contracts; input.Contracts == nil {
+		input.Contracts = contract.Builtins()
+	}
+	program, compiled := pbs.Compile(input)
+	if diagnostics = append(diagnostics, compiled...); diagnostics.HasErrors() {
+		return nil, diagnostics, ErrBuildFailed
+	}
+	manifest := chosen.manifest(program.Domains)
+	diagnostics = append(diagnostics, checkCapabilities(manifest.Capabilities, program.Domains, input.Contracts)...)
+	return &cart.Cartridge{Manifest: manifest, Program: pbx.Encode(program.PBX)}, diagnostics, nil
+}
+
+// checkCapabilities only warns: it is the console that withholds a capability, with a Trap.
+func checkCapabilities(granted, reached []string, contracts []*contract.Contract) pbs.Diagnostics {
+	var warnings pbs.Diagnostics
+	warn := func(format string, domain string) {
+		warnings = append(warnings, pbs.Diagnostic{File: SettingsFile, Severity: pbs.Warning, Code: codeCapability, Message: fmt.Sprintf(format, domain)})
+	}
+	for _, domain := range reached {
+		if !slices.Contains(granted, domain) {
+			warn(`the program calls the domain %q, which "capabilities" leaves out, so it will Trap at boot`, domain)
+		}
+	}
+	for _, domain := range granted {
+		if !slices.Contains(reached, domain) && !slices.ContainsFunc(contracts, func(known *contract.Contract) bool { return known.Domain == domain }) {
+			warn(`"capabilities" names %q, which is not a domain`, domain)
+		}
+	}
+	return warnings
+}

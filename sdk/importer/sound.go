@@ -1,0 +1,8 @@
+package importer
+
+import "github.com/prometeu-go/prometeu/sdk/audio/codec"
+
+func importSound(made *product, data []byte) (err error) {
+	made.payload, err = codec.Import(data)
+	return err
+}
