@@ -80,6 +80,7 @@ type Fault struct {
 	Ending   string   `json:"ending,omitempty"`
 	Stderr   []string `json:"stderr,omitempty"`
 	Confined bool     `json:"confined,omitempty"`
+	Hint     string   `json:"hint,omitempty"`
 }
 
 // A Site is a place in a game's source.

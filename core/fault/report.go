@@ -60,8 +60,8 @@ func (f *Fault) Describe() string {
 	for _, output := range f.Stderr {
 		line("  | " + output)
 	}
-	if f.Confined {
-		line(fmt.Sprintf("  The plugin was confined. If it needs more access, grant it with --allow %s=GRANT.", f.Domain))
+	if f.Hint != "" {
+		line("  " + f.Hint)
 	}
 	return text.String()
 }

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prometeu-go/prometeu/sdk/contract"
+	"github.com/prometeu-go/prometeu/sdk/textfile"
+)
+
+// contractFiles is the value of --contract.
+type contractFiles []string
+
+func (files *contractFiles) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar((*[]string)(files), "contract", nil, "the contract `file` of a domain beyond the five (repeatable)")
+}
+
+// load gives the five built-in contracts, and then the user's.
+func (files contractFiles) load() ([]*contract.Contract, error) {
+	contracts := contract.Builtins()
+	for _, path := range files {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		added := new(contract.Contract)
+		if err := textfile.DecodeStrictJSON(path, data, added); err != nil {
+			return nil, err
+		}
+		if err := added.Validate(); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		if slices.ContainsFunc(contracts, func(c *contract.Contract) bool { return c.Domain == added.Domain }) {
+			return nil, fmt.Errorf("%s: the domain %s has a contract already", path, added.Domain)
+		}
+		contracts = append(contracts, added)
+	}
+	return contracts, nil
+}

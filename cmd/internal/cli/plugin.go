@@ -1,0 +1,16 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+func newPluginCommand() *cobra.Command {
+	plugin := &cobra.Command{
+		Use:   "plugin",
+		Short: "Write, check and ship plugins",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	plugin.AddCommand(
+	// one line for each subcommand
+	)
+	return plugin
+}

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"github.com/prometeu-go/prometeu/plugins/assets"
+	gfxheadless "github.com/prometeu-go/prometeu/plugins/gfx/headless"
+	"github.com/prometeu-go/prometeu/plugins/system"
+	"github.com/prometeu-go/prometeu/sdk/plugin"
+)
+
+// builtinPlugins holds the plugins that this command serves, by "DOMAIN NAME".
+var builtinPlugins = map[string]func() plugin.Plugin{
+	"gfx headless":   gfxheadless.Plugin,
+	"assets default": assets.Plugin,
+	"system default": system.Plugin,
+}
+
+// servePlugin serves "serve-plugin DOMAIN NAME", which is how a console starts a
+// built-in plugin, and reports whether that is what the arguments were.
+func servePlugin(args []string) bool {
+	if len(args) < 3 || args[0] != "serve-plugin" {
+		return false
+	}
+	builtin := builtinPlugins[args[1]+" "+args[2]]
+	if builtin != nil {
+		plugin.Serve(builtin())
+	}
+	return builtin != nil
+}
