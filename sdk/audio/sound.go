@@ -44,7 +44,7 @@ func EncodePCM(rate, channels int, samples []int16) []byte {
 
 // AppendSamples appends samples as little-endian bytes, as captures, PCM and most devices have them.
 func AppendSamples(data []byte, samples []int16) []byte {
-	data, _ = binary.Append(data, binary.LittleEndian, samples) // fails only for other types
+	data, _ = binary.Append(data, le, samples) // fails only for other types
 	return data
 }
 
@@ -52,8 +52,8 @@ func AppendSamples(data []byte, samples []int16) []byte {
 func (s Sound) Encode() []byte {
 	payload := append(make([]byte, 0, soundHeaderSize+len(s.Data)), soundMagic...)
 	payload = append(payload, soundVersion, byte(s.Encoding), byte(s.Channels), 0)
-	payload = binary.LittleEndian.AppendUint32(payload, uint32(s.Rate))
-	payload = binary.LittleEndian.AppendUint32(payload, uint32(s.Length))
+	payload = le.AppendUint32(payload, uint32(s.Rate))
+	payload = le.AppendUint32(payload, uint32(s.Length))
 	return append(payload, s.Data...)
 }
 
@@ -68,8 +68,8 @@ func DecodeSound(payload []byte) (Sound, error) {
 	s := Sound{
 		Encoding: Encoding(payload[5]),
 		Channels: int(payload[6]),
-		Rate:     int(binary.LittleEndian.Uint32(payload[8:])),
-		Length:   int(binary.LittleEndian.Uint32(payload[12:])),
+		Rate:     int(le.Uint32(payload[8:])),
+		Length:   int(le.Uint32(payload[12:])),
 		Data:     payload[soundHeaderSize:],
 	}
 	return s, s.Check()
@@ -129,6 +129,6 @@ func (r *Reader) Read(out []int16, position int) {
 	}
 	data := r.sound.Data[2*r.sound.Channels*position:][:2*len(out)]
 	for i := range out {
-		out[i] = int16(binary.LittleEndian.Uint16(data[2*i:]))
+		out[i] = int16(le.Uint16(data[2*i:]))
 	}
 }

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"github.com/prometeu-go/prometeu/plugins/assets"
+	audioheadless "github.com/prometeu-go/prometeu/plugins/audio/headless"
+	fsplugin "github.com/prometeu-go/prometeu/plugins/fs"
 	gfxheadless "github.com/prometeu-go/prometeu/plugins/gfx/headless"
 	"github.com/prometeu-go/prometeu/plugins/system"
 	"github.com/prometeu-go/prometeu/sdk/plugin"
@@ -10,6 +12,8 @@ import (
 // builtinPlugins holds the plugins that this command serves, by "DOMAIN NAME".
 var builtinPlugins = map[string]func() plugin.Plugin{
 	"gfx headless":   gfxheadless.Plugin,
+	"audio headless": audioheadless.Plugin,
+	"fs default":     fsplugin.Plugin,
 	"assets default": assets.Plugin,
 	"system default": system.Plugin,
 }

@@ -1,0 +1,160 @@
+package audio
+
+import (
+	"sync"
+
+	"github.com/faiface/beep"
+
+	"github.com/prometeu-go/prometeu/sdk/plugin"
+)
+
+// Spans of the speaker's time, in samples.
+const (
+	// A tone is held this long past its end until the game confirms that end. Otherwise a tone
+	// that is started again on every frame would break up whenever a frame came late.
+	toneGrace = SampleRate / 4
+	// Further than this from the game's position, a sound is nudged back towards it.
+	driftAllowed = SampleRate / 20
+	// After this long without a frame the game isn't stalling but stopped, and the speaker waits.
+	longestStall = SampleRate
+)
+
+// A Live is a Mixer with a second one beside it, for a device to pull from at its own pace.
+//
+// The first runs in frame time, and defines captures, Playing and checkpoints. The second runs in
+// the device's time. At each tick it takes the notes that began, and the changes to the others,
+// but keeps its own place in them: so it never waits for a frame, and plays on through a stall.
+type Live struct {
+	*Mixer
+
+	lock       sync.Mutex // of what follows
+	speaker    *Mixer
+	held       [Voices]bool // whether the voice's tone has its grace
+	output     beep.Mixer
+	paused     bool
+	sinceFrame int
+}
+
+// NewLive returns a silent Live. Bind it, and have the device call Stream.
+func NewLive(session *plugin.Session) *Live {
+	return &Live{Mixer: NewMixer(session), speaker: NewMixer(session)}
+}
+
+// Stream implements beep.Streamer. It never ends or waits, and may be called from any goroutine.
+func (l *Live) Stream(samples [][2]float64) (count int, ok bool) {
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	if l.sinceFrame > longestStall {
+		l.silence()
+	} else {
+		l.sinceFrame += len(samples)
+	}
+	l.output.Clear()
+	for i := range l.speaker.voices {
+		if v := &l.speaker.voices[i]; v.playing() && !l.paused {
+			l.output.Add(v)
+		}
+	}
+	l.output.Stream(samples)
+	const highest = (fullScale - 1.0) / fullScale
+	for i, sample := range samples {
+		samples[i] = [2]float64{min(max(sample[0], -1), highest), min(max(sample[1], -1), highest)}
+	}
+	return len(samples), true
+}
+
+// Err implements beep.Streamer.
+func (l *Live) Err() error { return nil }
+
+// Rejoin has the speaker start afresh from the game's next frame. Call it as a device starts to pull.
+func (l *Live) Rejoin() {
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	l.silence()
+}
+
+func (l *Live) silence() {
+	for i := range l.speaker.voices {
+		l.speaker.voices[i].note, l.held[i] = note{}, false
+	}
+}
+
+// Tick hands the frame's commands to the speaker, and ends the frame.
+func (l *Live) Tick(frame int64, capture bool) []byte {
+	l.lock.Lock()
+	l.sinceFrame = 0
+	for i := range l.voices {
+		l.follow(i)
+	}
+	l.lock.Unlock()
+	return l.Mixer.Tick(frame, capture)
+}
+
+func (l *Live) follow(number int) {
+	game, heard := &l.voices[number], &l.speaker.voices[number]
+	switch {
+	case heard.serial != game.serial:
+		next := game.note
+		if l.held[number] = next.kind == tonal && next.playing(); l.held[number] {
+			next.remaining += toneGrace
+			if heard.kind == tonal && heard.playing() {
+				next.position = heard.position
+			}
+		}
+		heard.note, heard.trim = next, 0
+	case game.playing():
+		heard.volume, heard.pan, heard.pitch = game.volume, game.pan, game.pitch
+		if heard.kind == sampled {
+			heard.trim = trimTowards(game, heard.position)
+		}
+	case l.held[number]:
+		heard.remaining, l.held[number] = heard.remaining-min(heard.remaining, toneGrace), false
+	}
+}
+
+// trimTowards says whether a position should slow down or speed up to meet the game's.
+func trimTowards(game *voice, position uint64) int64 {
+	lead, allowed := int64(position-game.position), int64(driftAllowed*game.step())
+	if length := int64(game.end()); game.loop {
+		lead = (lead+length/2+length)%length - length/2
+	}
+	switch {
+	case lead > allowed:
+		return -1
+	case lead < -allowed:
+		return 1
+	}
+	return 0
+}
+
+// Pause holds the speaker, or has it go on from where the game is.
+func (l *Live) Pause(paused bool) {
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	if l.paused && !paused {
+		l.silence()
+	}
+	l.paused = paused
+}
+
+// Restore replaces the voices, in both clocks.
+func (l *Live) Restore(checkpoint []byte) error {
+	l.Rejoin()
+	return l.Mixer.Restore(checkpoint)
+}
+
+// PutAsset makes a sound resident.
+func (l *Live) PutAsset(id int64, payload []byte) error {
+	l.DropAsset(id)
+	return l.Mixer.PutAsset(id, payload)
+}
+
+// DropAsset forgets a sound. Once it returns, the device no longer reads the payload.
+func (l *Live) DropAsset(id int64) {
+	if sound := l.sounds[id]; sound != nil {
+		l.lock.Lock()
+		defer l.lock.Unlock()
+		l.Mixer.DropAsset(id)
+		l.speaker.forget(sound)
+	}
+}
