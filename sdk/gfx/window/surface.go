@@ -1,0 +1,74 @@
+//go:build cgo
+
+package window
+
+import (
+	"runtime"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/prometeu-go/prometeu/sdk/gfx"
+	"github.com/prometeu-go/prometeu/sdk/gfx/window/internal/opengl"
+)
+
+// surface puts frames into a window. Only the presenter uses it.
+type surface interface {
+	show(frame *gfx.Frame, where layout) error
+}
+
+const plainShader = `#version 120
+uniform sampler2D screen;
+varying vec2 position;
+void main() { gl_FragColor = texture2D(screen, position); }
+`
+
+// newSurface draws with OpenGL. But where a machine has no GPU, OpenGL is emulated at a
+// great cost, and a window with no shader goes around it if the system lets it.
+func newSurface(handle *glfw.Window, console *gfx.Console, shader string) (surface, error) {
+	insists, err := console.Switch(openGLSetting, false)
+	if err != nil {
+		return nil, err
+	}
+	handle.MakeContextCurrent()
+	defer glfw.DetachCurrentContext()
+	context, err := opengl.Load(glfw.GetProcAddress)
+	if err != nil {
+		return nil, err
+	}
+	if shader == "" && !insists && context.IsEmulated() {
+		direct, err := newDirectSurface(handle)
+		if err == nil {
+			console.Log.Debug("OpenGL is emulated, so frames go straight to the display", "renderer", context.Renderer())
+			return direct, nil
+		}
+		console.Log.Debug("frames can't go straight to the display", "reason", err)
+	}
+	if shader == "" {
+		shader = plainShader
+	}
+	console.Log.Debug("frames are shown with OpenGL", "renderer", context.Renderer())
+	return &glSurface{handle: handle, context: context, waitsForRefresh: !console.WantsEveryFrame()}, context.Prepare(shader)
+}
+
+type glSurface struct {
+	handle          *glfw.Window
+	context         *opengl.Context
+	waitsForRefresh bool
+	isCurrent       bool
+}
+
+func (s *glSurface) show(frame *gfx.Frame, where layout) error {
+	if !s.isCurrent {
+		runtime.LockOSThread() // A context belongs to a thread.
+		s.handle.MakeContextCurrent()
+		if s.waitsForRefresh {
+			glfw.SwapInterval(1)
+		} else {
+			glfw.SwapInterval(0)
+		}
+		s.isCurrent = true
+	}
+	s.context.Draw(frame, where.size, where.picture)
+	s.handle.SwapBuffers()
+	return nil
+}

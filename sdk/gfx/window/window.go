@@ -1,0 +1,203 @@
+//go:build cgo
+
+package window
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"log"
+	"os"
+	"strconv"
+	"sync/atomic"
+
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/prometeu-go/prometeu/sdk/gfx"
+)
+
+const (
+	scaleSetting      = "scale"
+	fullscreenSetting = "fullscreen"
+	openGLSetting     = "opengl"
+
+	defaultScale = 3
+	maxScale     = 24
+	consoleName  = "Prometeu"
+)
+
+// window is the plugin's [gfx.Display].
+type window struct {
+	console *gfx.Console
+	handle  *glfw.Window
+	surface surface
+	layout  atomic.Pointer[layout]
+	tasks   chan func()
+
+	// The rest belongs to the main thread.
+	keyboard   gfx.Buttons
+	gamepads   gamepads
+	fullscreen bool
+	windowed   image.Rectangle // where to return to from the full screen
+	closed     bool
+}
+
+// openWindow makes a hidden window that is ready to show frames.
+func openWindow(console *gfx.Console, options Options) (*window, error) {
+	w := &window{console: console, tasks: make(chan func(), 64)}
+	var err error
+	if w.fullscreen, err = console.Switch(fullscreenSetting, false); err != nil {
+		return nil, err
+	}
+	if err := startGLFW(); err != nil {
+		return nil, err
+	}
+	scale, err := firstScale(console.Settings[scaleSetting])
+	if err != nil {
+		return nil, err
+	}
+
+	glfw.WindowHint(glfw.ContextVersionMajor, 2)
+	glfw.WindowHint(glfw.ContextVersionMinor, 1)
+	glfw.WindowHint(glfw.DepthBits, 0)
+	glfw.WindowHint(glfw.StencilBits, 0)
+	glfw.WindowHint(glfw.AlphaBits, 0)
+	glfw.WindowHint(glfw.Visible, glfw.False)
+	glfw.WindowHint(glfw.AutoIconify, glfw.False)
+	glfw.WindowHintString(glfw.X11ClassName, consoleName)
+	glfw.WindowHintString(glfw.X11InstanceName, "prometeu")
+	w.handle, err = glfw.CreateWindow(scale*gfx.Width, scale*gfx.Height, consoleName, nil, nil)
+	if err != nil {
+		return nil, fmt.Errorf("no window with OpenGL 2.1 can be opened: %w", err)
+	}
+	if w.handle == nil {
+		return nil, errors.New("no window can be opened")
+	}
+	if w.surface, err = newSurface(w.handle, console, options.Shader); err != nil {
+		return nil, err
+	}
+
+	w.handle.SetSizeLimits(gfx.Width, gfx.Height, glfw.DontCare, glfw.DontCare)
+	w.handle.SetFramebufferSizeCallback(func(*glfw.Window, int, int) { w.measure() })
+	w.handle.SetRefreshCallback(func(*glfw.Window) { console.Redraw() })
+	w.handle.SetCloseCallback(func(*glfw.Window) { console.Quit() })
+	w.listenForInput()
+	w.measure()
+	return w, nil
+}
+
+// startGLFW is glfw.Init with an honest result. With no display, that only logs the
+// failure and returns nil, and the next call panics.
+func startGLFW() (err error) {
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard)
+	defer func() {
+		if recover() == nil {
+			return
+		}
+		if display := os.Getenv("DISPLAY"); display != "" {
+			err = fmt.Errorf("the display %q can't be opened", display)
+		} else {
+			err = errors.New("there is no display (DISPLAY is not set)")
+		}
+	}()
+	glfw.InitHint(glfw.JoystickHatButtons, glfw.False)
+	err = glfw.Init()
+	glfw.DefaultWindowHints()
+	return err
+}
+
+// firstScale is the user's choice, or else a scale that suits the monitor's density and fits on it.
+func firstScale(setting string) (int, error) {
+	if setting != "" {
+		scale, err := strconv.Atoi(setting)
+		if err != nil || scale < 1 || scale > maxScale {
+			return 0, fmt.Errorf("the setting %s is %q, and must be a whole number from 1 to %d", scaleSetting, setting, maxScale)
+		}
+		return scale, nil
+	}
+	monitor := glfw.GetPrimaryMonitor()
+	if monitor == nil {
+		return defaultScale, nil
+	}
+	_, _, width, height := monitor.GetWorkarea()
+	density, _ := monitor.GetContentScale()
+	return min(scaleForDensity(density), fit(image.Pt(width, height)).scale), nil
+}
+
+func (w *window) measure() {
+	fitted := fit(image.Pt(w.handle.GetFramebufferSize()))
+	w.layout.Store(&fitted)
+	w.console.Redraw()
+}
+
+// Show implements [gfx.Display].
+func (w *window) Show(frame *gfx.Frame) error {
+	if current := *w.layout.Load(); current.size.X > 0 && current.size.Y > 0 {
+		return w.surface.show(frame, current)
+	}
+	return nil
+}
+
+// SetTitle implements [gfx.Titled].
+func (w *window) SetTitle(title string) {
+	if title == "" {
+		title = consoleName
+	}
+	w.later(func() { w.handle.SetTitle(title) })
+}
+
+// Activate shows the window.
+func (w *window) Activate() error {
+	shown := make(chan struct{})
+	w.later(func() {
+		defer close(shown)
+		w.handle.Show()
+		w.applyFullscreen()
+	})
+	<-shown
+	return nil
+}
+
+// Release hides the window, without waiting for that.
+func (w *window) Release() {
+	w.later(func() {
+		w.leaveMonitor() // GLFW hides no window that fills a monitor.
+		w.handle.Hide()
+	})
+}
+
+// Close ends the main thread's loop.
+func (w *window) Close() error {
+	w.later(func() { w.closed = true })
+	return nil
+}
+
+func (w *window) applyFullscreen() {
+	if !w.fullscreen {
+		w.leaveMonitor()
+		return
+	}
+	w.windowed = image.Rectangle{Max: image.Pt(w.handle.GetSize())}.Add(image.Pt(w.handle.GetPos()))
+	if monitor := monitorUnder(w.windowed); monitor != nil {
+		mode := monitor.GetVideoMode()
+		w.handle.SetMonitor(monitor, 0, 0, mode.Width, mode.Height, glfw.DontCare)
+	}
+}
+
+func (w *window) leaveMonitor() {
+	if w.handle.GetMonitor() != nil {
+		w.handle.SetMonitor(nil, w.windowed.Min.X, w.windowed.Min.Y, w.windowed.Dx(), w.windowed.Dy(), glfw.DontCare)
+	}
+}
+
+func monitorUnder(bounds image.Rectangle) *glfw.Monitor {
+	centre := bounds.Min.Add(bounds.Size().Div(2))
+	for _, monitor := range glfw.GetMonitors() {
+		if x, y, width, height := monitor.GetWorkarea(); centre.In(image.Rect(x, y, x+width, y+height)) {
+			return monitor
+		}
+	}
+	return glfw.GetPrimaryMonitor()
+}
