@@ -38,6 +38,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{Use: "prometeu", Short: "A fantasy console whose parts can be swapped in mid-game"}
 	root.AddCommand(
+		newBuildCommand(),
 		newPluginCommand(),
 	)
 	return root
