@@ -114,6 +114,7 @@ func (a *access) grant(grant Grant, launch *Launch) error {
 func (a *access) allowSystem() {
 	a.set("PATH", "/usr/local/bin:/usr/bin:/bin:/run/current-system/sw/bin")
 	a.pass("LANG", "LC_ALL", "LC_CTYPE", "TZ")
+	a.set("PYTHONDONTWRITEBYTECODE", "1") // a package must stay as it was installed
 	a.allow(useRead,
 		"/usr", "/bin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store",
 		"/etc/ld.so.cache", "/etc/ld.so.preload", "/etc/ld-musl-x86_64.path", "/etc/ld-musl-aarch64.path",

@@ -22,7 +22,8 @@ const (
 	Env      Kind = "env"      // one of the core's environment variables
 )
 
-const grantForms = "display, terminal, sound, read:PATH, write:PATH, listen:PORT, connect:PORT or env:NAME"
+// GrantForms lists the grants for messages and help.
+const GrantForms = "display, terminal, sound, read:PATH, write:PATH, listen:PORT, connect:PORT or env:NAME"
 
 // Grant is one thing that a program may reach.
 type Grant struct {
@@ -53,7 +54,7 @@ func ParseGrant(text string) (Grant, error) {
 			problem = "it needs a variable's name, as in env:NAME"
 		}
 	default:
-		problem = "a grant is " + grantForms
+		problem = "a grant is " + GrantForms
 	}
 	if problem != "" {
 		return Grant{}, fmt.Errorf("bad grant %q: %s", text, problem)

@@ -120,7 +120,7 @@ func start(launch *Launch) (*Process, error) {
 
 // Hint is the line for the report of a confined plugin that failed.
 func Hint(domain string) string {
-	return "The plugin was confined. If it needs more, pass --allow " + domain + "=GRANT (" + grantForms + ")."
+	return "The plugin was confined. If it needs more, pass --allow " + domain + "=GRANT (" + GrantForms + ")."
 }
 
 // command runs an executable with the launch's folder and files, and no input.

@@ -1,0 +1,147 @@
+// Package config decides which program serves each domain, and under what policy.
+//
+// A [Layer] is what one source says: a TOML file, or the flags. A [Config] is
+// the layers laid over each other, weakest first: the desktop profile, the
+// user's config.toml, --headless, --config, the other flags. A plugin's grants
+// are those of its domain's shipped policy, those that it is built in or was
+// installed with, and those of the layers. No file is ever read from a project,
+// a cartridge or the current folder unless the user names it.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/prometeu-go/prometeu/sdk/contract"
+)
+
+// Options are the values of the flags. Their paths are absolute, so they mean the same in any process.
+type Options struct {
+	Layer
+	// Config is the value of --config: a shipped profile's name, or a file.
+	Config string `json:"config,omitempty"`
+	// Headless chooses the headless profile's plugins, where neither --config nor --use names one.
+	Headless bool `json:"headless,omitempty"`
+	// ProgramDir is searched first for the built-in plugins that are programs of their own.
+	ProgramDir string `json:"program_dir,omitempty"`
+}
+
+// Config is every layer that applies to one command.
+type Config struct {
+	merged  Layer
+	options Options
+	// Files lists the user's files that were read.
+	Files []string
+}
+
+// Load lays the options over the user's files and the shipped profile.
+func Load(options Options) (*Config, error) {
+	config := &Config{merged: profile("desktop"), options: options}
+	if path, err := userFile(); err == nil {
+		if err := config.read(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	if options.Headless {
+		config.merged = config.merged.under(profile("headless"))
+	}
+	if err := config.apply(options); err != nil {
+		return nil, err
+	}
+	return config, nil
+}
+
+// apply lays --config, and then the other flags, over the config.
+func (c *Config) apply(options Options) error {
+	switch {
+	case isProfile(options.Config):
+		c.merged = c.merged.under(profile(options.Config))
+	case options.Config != "":
+		if err := c.read(options.Config); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("there is no config file %s; the shipped profiles are %s", options.Config, strings.Join(profiles, ", "))
+		} else if err != nil {
+			return err
+		}
+	}
+	c.merged = c.merged.under(options.Layer)
+	return nil
+}
+
+func (c *Config) read(path string) error {
+	data, err := readSmallFile(path)
+	if err != nil {
+		return err
+	}
+	layer, err := parseLayer(path, data)
+	if err != nil {
+		return err
+	}
+	if err := layer.anchor(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	c.merged, c.Files = c.merged.under(layer), append(c.Files, path)
+	return nil
+}
+
+// CheckDomains refuses a flag that names a domain which is neither one of the five nor one of these.
+func (c *Config) CheckDomains(others ...string) error {
+	known := slices.Concat(contract.Domains, others)
+	for _, domain := range slices.Sorted(maps.Keys(c.options.Domains)) {
+		if !slices.Contains(known, domain) {
+			return fmt.Errorf("there is no domain %q: there are %s, and any given with --contract", domain, strings.Join(contract.Domains, ", "))
+		}
+	}
+	return nil
+}
+
+// Unconfined reports whether the user has turned the sandbox off.
+func (c *Config) Unconfined() bool { return c.merged.Sandbox == SandboxOff }
+
+// DataDir is where saves and the library live. It may not exist yet.
+func (c *Config) DataDir() (string, error) {
+	if c.merged.DataDir != "" {
+		return c.merged.DataDir, nil
+	}
+	return dataHome()
+}
+
+// SavesDir holds a folder for each game. It may not exist yet.
+func (c *Config) SavesDir() (string, error) { return inside(c.DataDir, "saves") }
+
+// LibraryDir holds the cartridges that the hub offers. It may not exist yet.
+func (c *Config) LibraryDir() (string, error) { return inside(c.DataDir, "library") }
+
+// Choice is a request to swap, as it travels from the swap command to a console.
+type Choice struct {
+	Domain  string  `json:"domain"`
+	Plugin  string  `json:"plugin"`
+	Options Options `json:"options"`
+}
+
+// NewChoice makes a plugin's path independent of the current folder.
+func NewChoice(domain, plugin string, options Options) (Choice, error) {
+	plugin, err := typedPlugin(domain, plugin)
+	return Choice{domain, plugin, options}, err
+}
+
+// readSmallFile also reads a pipe, such as a shell's <(...), but not without end.
+func readSmallFile(path string) ([]byte, error) {
+	const limit = 1 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if len(data) > limit {
+		return nil, fmt.Errorf("%s is over the limit of 1 MiB for a config file", path)
+	}
+	return data, err
+}

@@ -1,0 +1,114 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/prometeu-go/prometeu/sdk/contract"
+	"github.com/prometeu-go/prometeu/sdk/textfile"
+)
+
+// formatVersion is the version of profiles, policies and the user's files.
+const formatVersion = 1
+
+// layerFile is a Layer as TOML. The five domains are fields, so that a misspelt one is an unknown key.
+type layerFile struct {
+	Version int               `toml:"version"`
+	Sandbox sandboxKey        `toml:"sandbox"`
+	DataDir string            `toml:"data_dir"`
+	Gfx     Domain            `toml:"gfx"`
+	Audio   Domain            `toml:"audio"`
+	Assets  Domain            `toml:"assets"`
+	Fs      Domain            `toml:"fs"`
+	System  Domain            `toml:"system"`
+	Others  map[string]Domain `toml:"domains"`
+}
+
+// sandboxKey is checked as it is decoded, so that a mistake gets its line.
+type sandboxKey struct{ value Sandbox }
+
+func (k *sandboxKey) UnmarshalText(text []byte) (err error) {
+	k.value, err = parseSandbox(string(text))
+	return err
+}
+
+func parseLayer(path string, data []byte) (Layer, error) {
+	var file layerFile
+	if err := decode(path, data, &file); err != nil {
+		return Layer{}, err
+	}
+	domains := map[string]Domain{"gfx": file.Gfx, "audio": file.Audio, "assets": file.Assets, "fs": file.Fs, "system": file.System}
+	for name, domain := range file.Others {
+		if slices.Contains(contract.Domains, name) {
+			return Layer{}, fmt.Errorf("%s: write [%s], not [domains.%[2]s]", path, name)
+		}
+		domains[name] = domain
+	}
+	for name, domain := range domains {
+		limits := domain.Limits
+		const most = 1 << 24
+		if values := []int{limits.MemoryMiB, limits.ScratchMiB, limits.OpenFiles, limits.Processes}; slices.Min(values) < 0 || slices.Max(values) > most {
+			return Layer{}, fmt.Errorf("%s: each of %s's limits must be from 1 to %d, or 0 for the default", path, name, most)
+		}
+	}
+	return Layer{file.Sandbox.value, file.DataDir, domains}, nil
+}
+
+// decode reads TOML strictly, and words its errors for people who know no Go.
+func decode[T any](path string, data []byte, target *T) error {
+	text, err := textfile.Decode(path, data)
+	if err != nil {
+		return err
+	}
+	// The version comes first: a newer file's keys are no mistakes.
+	var header struct{ Version int }
+	if toml.Unmarshal(text, &header) == nil && header.Version != 0 && header.Version != formatVersion {
+		return fmt.Errorf("%s is a config of version %d, and this console reads version %d", path, header.Version, formatVersion)
+	}
+	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(target)
+	if err == nil {
+		return nil
+	}
+	mistake, located := errors.AsType[*toml.DecodeError](err)
+	if !located {
+		return fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	key, message := mistake.Key(), strings.TrimPrefix(mistake.Error(), "toml: ")
+	if _, unknown := errors.AsType[*toml.StrictMissingError](err); unknown {
+		message = fmt.Sprintf("unknown key %q; %s", strings.Join(key, "."), keysBeside(key))
+	} else if len(key) > 0 && strings.HasPrefix(message, "cannot ") {
+		message = fmt.Sprintf("%s needs %s", strings.Join(key, "."), shapeOf(key))
+	}
+	line, column := mistake.Position()
+	return &textfile.Error{File: path, Line: line, Column: column, Message: message}
+}
+
+func keysBeside(key toml.Key) string {
+	switch {
+	case slices.Contains(key[:len(key)-1], "limits"):
+		return "the limits are memory_mib, scratch_mib, open_files and processes"
+	case len(key) > 1 && (key[0] == "domains" || slices.Contains(contract.Domains, key[0])):
+		return "a domain has use, fallbacks, allow, settings and limits"
+	}
+	return "a config has version, sandbox, data_dir, the tables " + strings.Join(contract.Domains, ", ") + ", and domains.NAME for any other"
+}
+
+func shapeOf(key toml.Key) string {
+	last, parents := key[len(key)-1], key[:len(key)-1]
+	switch {
+	case slices.Contains(parents, "settings"):
+		return "text, a number, true or false"
+	case slices.Contains(parents, "limits") || last == "version":
+		return "a whole number"
+	case last == "fallbacks" || last == "allow":
+		return `a list of text, such as ["a", "b"]`
+	case last == "use" || last == "data_dir" || last == "sandbox":
+		return "text in quotes"
+	}
+	return "to be a table, as in [" + strings.Join(key, ".") + "]"
+}

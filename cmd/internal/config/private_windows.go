@@ -1,0 +1,6 @@
+package config
+
+import "io/fs"
+
+// isPrivate trusts Windows, where each user has a temporary folder of their own.
+func isPrivate(fs.FileInfo) bool { return true }
