@@ -29,8 +29,8 @@ type Options struct {
 	Config string `json:"config,omitempty"`
 	// Headless chooses the headless profile's plugins, where neither --config nor --use names one.
 	Headless bool `json:"headless,omitempty"`
-	// ProgramDir is searched first for the built-in plugins that are programs of their own.
-	ProgramDir string `json:"program_dir,omitempty"`
+	// FindProgram, if set, takes the place of the function of that name.
+	FindProgram func(name string) (string, error) `json:"-"`
 }
 
 // Config is every layer that applies to one command.

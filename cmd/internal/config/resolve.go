@@ -101,29 +101,36 @@ func (c *Config) resolve(domain, name string) (host.Plugin, error) {
 	return plugin, nil
 }
 
-func (c *Config) builtinProgram(domain, name string, builtin builtin) (sandbox.Program, error) {
-	command, err := os.Executable()
-	if err != nil {
-		return sandbox.Program{}, err
-	}
-	program := sandbox.Program{Name: name, Builtin: true, Grants: builtin.Allow}
+func (c *Config) builtinProgram(domain, name string, builtin builtin) (program sandbox.Program, err error) {
+	program = sandbox.Program{Name: name, Builtin: true, Grants: builtin.Allow}
 	if builtin.Program == "" {
-		program.Path, program.Args = command, []string{"serve-plugin", domain, name}
-		return program, nil
+		program.Args = []string{"serve-plugin", domain, name}
+		program.Path, err = os.Executable()
+		return program, err
+	}
+	find := c.options.FindProgram
+	if find == nil {
+		find = FindProgram
 	}
 	// With no cache folder, drivers only start more slowly.
 	program.Cache, _ = inside(CacheDir, builtin.Program)
-	places := []string{filepath.Join(filepath.Dir(command), builtin.Program), builtin.Program}
-	if c.options.ProgramDir != "" {
-		places = slices.Insert(places, 0, filepath.Join(c.options.ProgramDir, builtin.Program))
+	program.Path, err = find(builtin.Program)
+	return program, err
+}
+
+// FindProgram finds a built-in plugin's own executable, beside the command or on PATH.
+func FindProgram(name string) (string, error) {
+	command, err := os.Executable()
+	if err != nil {
+		return "", err
 	}
-	for _, place := range places {
+	for _, place := range []string{filepath.Join(filepath.Dir(command), name), name} {
 		// LookPath refuses what it finds through a relative entry of PATH, as in a stranger's project.
-		if program.Path, err = exec.LookPath(place); err == nil {
-			return program, nil
+		if path, err := exec.LookPath(place); err == nil {
+			return path, nil
 		}
 	}
-	return sandbox.Program{}, fmt.Errorf("%s %w", builtin.Program, ErrNotBuilt)
+	return "", fmt.Errorf("%s %w", name, ErrNotBuilt)
 }
 
 func programAt(path string) (sandbox.Program, error) {
