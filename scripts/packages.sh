@@ -8,7 +8,7 @@ wanted=
 for group in "$@"; do
 	case $group in
 	build) wanted="$wanted gcc libc6-dev pkg-config libgl-dev libx11-dev libxcursor-dev libxrandr-dev
-		libxinerama-dev libxi-dev libxxf86vm-dev libasound2-dev" ;;
+		libxinerama-dev libxi-dev libxxf86vm-dev libxcb1-dev libasound2-dev" ;;
 	test) wanted="$wanted xvfb xauth libgl1-mesa-dri xdotool pulseaudio pulseaudio-utils libasound2-plugins
 		tmux python3-grpcio vorbis-tools flac lame" ;;
 	bench) wanted="$wanted lua5.4 luajit love xvfb xauth libgl1-mesa-dri" ;;

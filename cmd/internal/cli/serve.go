@@ -5,6 +5,7 @@ import (
 	audioheadless "github.com/prometeu-go/prometeu/plugins/audio/headless"
 	fsplugin "github.com/prometeu-go/prometeu/plugins/fs"
 	gfxheadless "github.com/prometeu-go/prometeu/plugins/gfx/headless"
+	"github.com/prometeu-go/prometeu/plugins/gfx/term"
 	"github.com/prometeu-go/prometeu/plugins/system"
 	"github.com/prometeu-go/prometeu/sdk/plugin"
 )
@@ -12,6 +13,7 @@ import (
 // builtinPlugins holds the plugins that this command serves, by "DOMAIN NAME".
 var builtinPlugins = map[string]func() plugin.Plugin{
 	"gfx headless":   gfxheadless.Plugin,
+	"gfx term":       term.Plugin,
 	"audio headless": audioheadless.Plugin,
 	"fs default":     fsplugin.Plugin,
 	"assets default": assets.Plugin,

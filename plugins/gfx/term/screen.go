@@ -9,7 +9,7 @@ import (
 
 // setUp asks for no cursor and no wrapping, for reports of the focus, the mouse and key
 // releases, and for a black screen. The console undoes all of it.
-const setUp = "\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[?1003h\x1b[?1006h\x1b[=2;1u\x1b[0;48;2;0;0;0m\x1b[2J"
+const setUp = "\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[?1003h\x1b[?1006h\x1b[<u\x1b[>2u\x1b[0;48;2;0;0;0m\x1b[2J"
 
 // A terminal that knows these shows all that is between them at once.
 const (
