@@ -23,7 +23,8 @@ func (l *loader) readChunks(source xLayer) ([]chunk, error) {
 	parts := append(source.XMLData.Chunks, source.JSONChunks...)
 	whole := source.xChunk
 	whole.xCells = source.XMLData.xCells
-	if len(parts) == 0 && len(whole.JSONData)+len(whole.XMLTiles)+len(bytes.TrimSpace(whole.XMLText)) > 0 {
+	hasOwnCells := len(whole.JSONData)+len(whole.XMLTiles)+len(bytes.TrimSpace(whole.XMLText)) > 0
+	if len(parts) == 0 && (hasOwnCells || !l.infinite) {
 		parts = []xChunk{whole}
 	}
 	encoding := cmp.Or(source.XMLData.Encoding, source.JSONEncoding)

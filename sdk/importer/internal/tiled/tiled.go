@@ -46,6 +46,7 @@ type Project interface {
 type loader struct {
 	project   Project
 	path      string
+	infinite  bool
 	result    *Map
 	templates map[string]*template
 	images    map[Image]int
@@ -84,6 +85,7 @@ func (l *loader) load() error {
 	if err := checkTileSize(source.TileWidth, source.TileHeight); err != nil {
 		return err
 	}
+	l.infinite = source.Infinite
 	m := l.result
 	m.cellSize = image.Pt(source.TileWidth, source.TileHeight)
 	m.leftward, m.upward = strings.HasPrefix(source.RenderOrder, "left"), strings.HasSuffix(source.RenderOrder, "up")
