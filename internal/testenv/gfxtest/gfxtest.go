@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -19,8 +20,9 @@ const Patience = 30 * time.Second
 // Console talks to one plugin, and ends the test on any error.
 type Console struct {
 	*wire.Client
-	t      testing.TB
-	events []string
+	t       testing.TB
+	events  []string
+	skipped string
 }
 
 // Open serves a plugin in this process, and greets it.
@@ -77,11 +79,17 @@ func (c *Console) Frame(fill func(*gfx.Batch)) *gfx.Frame {
 	return frame
 }
 
+// SkipEvents drops all events of a name, past and future.
+func (c *Console) SkipEvents(name string) { c.skipped = name + " " }
+
 // Expect takes the next events, each written as its name and arguments: "pad 0 16".
 func (c *Console) Expect(want ...string) {
 	c.t.Helper()
-	for start := time.Now(); len(c.events) < len(want) && time.Since(start) < Patience; {
-		c.must(c.Poll(nil, 10*time.Millisecond))
+	for start := time.Now(); time.Since(start) < Patience; c.must(c.Poll(nil, 10*time.Millisecond)) {
+		c.events = slices.DeleteFunc(c.events, func(event string) bool { return c.skipped != "" && strings.HasPrefix(event, c.skipped) })
+		if len(c.events) >= len(want) {
+			break
+		}
 	}
 	if len(c.events) < len(want) || !slices.Equal(c.events[:len(want)], want) {
 		c.t.Fatalf("the events are %q, want %q", c.events, want)

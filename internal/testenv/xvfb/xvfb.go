@@ -129,3 +129,22 @@ func (s *Server) Grab(part image.Rectangle) (*image.RGBA, error) { return s.clie
 
 // AskToClose does what a window manager does when the user clicks a window's close button.
 func (s *Server) AskToClose(window Window) error { return s.client.askToClose(window.ID) }
+
+// OnlyWindow is the one window that shows, with its pixels.
+func (s *Server) OnlyWindow() (Window, *image.RGBA, error) {
+	windows, err := s.Windows()
+	if err != nil {
+		return Window{}, nil, err
+	}
+	if len(windows) != 1 {
+		return Window{}, nil, fmt.Errorf("%d windows show, not 1", len(windows))
+	}
+	pixels, err := s.Grab(windows[0].Bounds)
+	return windows[0], pixels, err
+}
+
+// Root is the id of the window behind all others. To focus it is to take the focus from them.
+func (s *Server) Root() uint32 { return s.client.root }
+
+// Signal sends a signal to the server, such as one that freezes it.
+func (s *Server) Signal(signal os.Signal) error { return s.process.Process.Signal(signal) }
