@@ -3,6 +3,7 @@ package fault
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/prometeu-go/prometeu/sdk/wire"
@@ -17,10 +18,12 @@ type Report struct {
 
 // Fatal gives the fault that ended the run, or nil.
 func (r *Report) Fatal() *Fault {
-	if len(r.Faults) == 0 || r.Faults[len(r.Faults)-1].Recovered {
-		return nil
+	for _, f := range slices.Backward(r.Faults) {
+		if !f.Recovered {
+			return f
+		}
 	}
-	return r.Faults[len(r.Faults)-1]
+	return nil
 }
 
 // MarshalJSON gives the form that --report writes.

@@ -46,12 +46,16 @@ const (
 	RecordFile
 	// RecordRequest is an encoded Request. The next record is its reply.
 	RecordRequest
-	// RecordReply is an encoded Reply; in a replay, input comes as events.
+	// RecordReply is an encoded Reply.
 	RecordReply
 	// RecordFrame ends a frame of a replay: a 64-bit hash of its pixels, or nothing if they weren't exact.
 	RecordFrame
 	// RecordTrap ends the last frame of a replay instead: the code of the Trap.
 	RecordTrap
+	// RecordInput is the input of a replay's frame, if anything changed: for each of the four pads
+	// and the pointer's button, the buttons down, pressed and released, and then the pointer's x
+	// and y, 16 bits each.
+	RecordInput
 )
 
 // A Record is one entry of a recording.
