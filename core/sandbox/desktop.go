@@ -14,7 +14,7 @@ type userFolders struct{ home, config, runtime string }
 // shareUserFolders tells the program where the user's folders are. It still
 // reaches only what is allowed inside them.
 func (a *access) shareUserFolders() userFolders {
-	a.pass("HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "LD_LIBRARY_PATH")
+	a.pass("HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "LD_LIBRARY_PATH") // NixOS and Guix name their drivers in the last
 	home := os.Getenv("HOME")
 	return userFolders{home, cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), os.Getenv("XDG_RUNTIME_DIR")}
 }
@@ -54,7 +54,8 @@ func (a *access) allowDisplay(cache string) {
 	a.allowMatches(useDevice, "/dev/nvidia[0-9]*")
 	a.allow(useDevice, "/dev/nvidiactl", "/dev/nvidia-modeset")
 	a.allow(useRead, "/proc/driver/nvidia", "/proc/modules", "/proc/devices", "/sys/module/nvidia", "/etc/nvidia",
-		filepath.Join(user.home, ".nv/nvidia-application-profiles-rc"))
+		filepath.Join(user.home, ".nv/nvidia-application-profiles-rc"), filepath.Join(user.home, ".nv/nvidia-application-profiles-rc.d"),
+		filepath.Join(user.home, ".nv/nvidia-application-profile-globals-rc"))
 
 	// Other programs run the shaders in the user's own cache, so a plugin must not write there.
 	if cache != "" && os.MkdirAll(cache, 0o700) == nil {
@@ -85,12 +86,13 @@ func (a *access) allowSound() {
 
 	a.pass("PIPEWIRE_REMOTE", "PIPEWIRE_RUNTIME_DIR", "PIPEWIRE_LATENCY", "PIPEWIRE_NODE")
 	a.allow(useSocket, inFolder(cmp.Or(os.Getenv("PIPEWIRE_RUNTIME_DIR"), user.runtime), cmp.Or(os.Getenv("PIPEWIRE_REMOTE"), "pipewire-0")))
+	a.allow(useSocket, "/run/pipewire/pipewire-0")
 	a.allow(useRead, "/etc/pipewire", filepath.Join(user.config, "pipewire"))
 
 	// ALSA. Its software mixer looks up the audio group.
 	a.pass("ALSA_*")
 	a.allow(useDevice, "/dev/snd")
-	a.allow(useRead, "/etc/asound.conf", "/etc/alsa", "/etc/group", "/proc/asound",
+	a.allow(useRead, "/etc/asound.conf", "/etc/alsa", "/var/lib/alsa", "/etc/group", "/proc/asound",
 		filepath.Join(user.home, ".asoundrc"), filepath.Join(user.config, "alsa"))
 	a.allow(useRead, filepath.SplitList(os.Getenv("ALSA_CONFIG_PATH"))...)
 }

@@ -80,6 +80,27 @@ func (g Grant) String() string {
 	return string(g.Kind) + ":" + g.Value
 }
 
+// Meaning says what the grant lets a program do, for somebody who is asked to give it.
+func (g Grant) Meaning() string {
+	switch g.Kind {
+	case Display:
+		return "open windows, and use the GPU and gamepads; under X11, also watch the screen and the keyboard, and type into other windows"
+	case Terminal:
+		return "draw on this terminal, and read what is typed in it"
+	case Sound:
+		return "play sound, and record from the microphone"
+	case Read:
+		return "read all that is in " + g.Value
+	case Write:
+		return "read, change and delete all that is in " + g.Value
+	case Listen:
+		return "take connections from any machine on TCP port " + g.Value
+	case Connect:
+		return "connect to any machine on TCP port " + g.Value
+	}
+	return "read your environment variable " + g.Value
+}
+
 // MarshalText writes the form that ParseGrant reads.
 func (g Grant) MarshalText() ([]byte, error) { return []byte(g.String()), nil }
 

@@ -64,6 +64,10 @@ func (l Limits) InForce() Limits {
 	return l.Or(Limits{MemoryMiB: 2048, ScratchMiB: 256, OpenFiles: 1024, Processes: 32})
 }
 
+func (l Limits) String() string {
+	return fmt.Sprintf("%d MiB of memory, %d MiB of scratch space, %d open files, %d processes", l.MemoryMiB, l.ScratchMiB, l.OpenFiles, l.Processes)
+}
+
 // Launch is one run of a program.
 type Launch struct {
 	Program

@@ -110,6 +110,9 @@ func (t callTable) addProcesses(support Support, pid uint32) {
 	t.set(itself, unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR)
 	t[unix.SYS_SETPRIORITY] = arg(0).oneOf([]uint32{unix.PRIO_PROCESS}, arg(1).only(0, pid), deny())
 
+	// Mesa's AMD driver compares two of its own descriptors.
+	t[unix.SYS_KCMP] = arg(0).oneOf([]uint32{pid}, arg(1).only(pid), deny())
+
 	// Where Landlock can't keep signals inside the tree, only its first process and its group can be named.
 	signals := allow()
 	if support.ABI < abiScopes {
