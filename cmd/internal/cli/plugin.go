@@ -10,7 +10,10 @@ func newPluginCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	plugin.AddCommand(
-	// one line for each subcommand
+		newPluginPackCommand(),
+		newPluginInstallCommand(),
+		newPluginListCommand(),
+		newPluginRemoveCommand(),
 	)
 	return plugin
 }

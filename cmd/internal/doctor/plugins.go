@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -125,11 +124,7 @@ func describeFailure(err error) (summary string, notes []string) {
 		return silent.Error(), silent.details
 	}
 	if failure, is := errors.AsType[*fault.Fault](err); is {
-		lines := slices.Collect(strings.Lines(failure.Stderr))
-		for _, line := range lines[:min(len(lines), 3)] {
-			notes = append(notes, strings.TrimSpace(line))
-		}
-		return failure.Message, notes
+		return failure.Message, failure.Stderr[:min(len(failure.Stderr), 3)]
 	}
 	return err.Error(), nil
 }
@@ -139,7 +134,7 @@ func fixFor(domain string, plugin host.Plugin, err error) string {
 	switch {
 	case errors.Is(err, config.ErrNotBuilt):
 		return "in the console's source folder, run ./task install; it gets the C libraries and builds the plugin"
-	case ran && strings.Contains(failure.Stderr, "error while loading shared libraries"):
+	case ran && strings.Contains(strings.Join(failure.Stderr, "\n"), "error while loading shared libraries"):
 		return "install that library; on Debian and Ubuntu, libgl1 and libx11-6 give a window, and libasound2 sound"
 	case plugin.Has(sandbox.Display) && runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "":
 		return "run in a desktop session, where DISPLAY is set; under Wayland, install Xwayland"
