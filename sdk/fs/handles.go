@@ -196,43 +196,51 @@ func (s *Store) Close(number int64) FsStatus {
 		return statusOf(err)
 	}
 	s.Handles = slices.DeleteFunc(s.Handles, func(other *handle) bool { return other == h })
-	status, renamed := h.Failure, false
+	status := h.Failure
 	if h.Mode == FsModeWrite && status == StatusOk {
-		status = fullOrIo(s.commit(h))
-		renamed = status == StatusOk
+		if status = s.commit(h); status == StatusOk {
+			h.Temp = ""
+		}
 	}
 	h.closeFile()
-	if h.Temp != "" && !renamed {
+	if h.Temp != "" {
 		s.Trash = append(s.Trash, h.Temp)
 	}
 	return status
 }
 
-func (s *Store) commit(h *handle) error {
-	oldSize, missing := s.fileSize(h.Path)
-	// Only a restored handle can find its file gone and the save there: this call was sent before.
-	if err := s.reopen(h); errors.Is(err, fs.ErrNotExist) && missing == nil {
-		s.noteUnlinked(h.Path)
-		return s.syncFolders(h.Path)
-	} else if err != nil {
-		return err
+func (s *Store) commit(h *handle) FsStatus {
+	oldSize, err := s.fileSize(h.Path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case err != nil && !isNew:
+		return statusOf(err)
+	case isNew && !s.hasRoom(0, 1):
+		return StatusFull
 	}
-	if missing != nil && !s.hasRoom(0, 1) {
-		return failure(StatusFull)
+	switch err := s.reopen(h); {
+	case errors.Is(err, fs.ErrNotExist) && !isNew:
+		// Only a restored handle is reopened. Its file has gone into place: this call was sent before.
+	case err != nil:
+		return fullOrIo(err)
+	default:
+		if err := s.replace(h); err != nil {
+			return fullOrIo(err)
+		}
+		if s.usage.bytes += h.Size - oldSize; isNew {
+			s.usage.entries++
+		}
 	}
+	s.noteUnlinked(h.Path)
+	return fullOrIo(s.syncFolders(h.Path))
+}
+
+func (s *Store) replace(h *handle) error {
 	if err := h.file.Sync(); err != nil {
 		return err
 	}
 	h.closeFile()
-	if err := s.root.Rename(h.Temp, h.Path); err != nil {
-		return err
-	}
-	s.usage.bytes += h.Size - oldSize
-	if missing != nil {
-		s.usage.entries++
-	}
-	s.noteUnlinked(h.Path)
-	return s.syncFolders(h.Path)
+	return s.root.Rename(h.Temp, h.Path)
 }
 
 // syncFolders makes a file's name durable, and the names of the folders above it, which may be new.
