@@ -40,7 +40,9 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newBuildCommand(),
 		newDoctorCommand(),
+		newNewCommand(),
 		newPluginCommand(),
+		newVersionCommand(),
 	)
 	return root
 }
