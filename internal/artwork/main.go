@@ -10,6 +10,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/artwork/firethief"
 	"github.com/prometeu-go/prometeu/internal/artwork/hub"
 	"github.com/prometeu-go/prometeu/internal/artwork/lamplighter"
+	"github.com/prometeu-go/prometeu/internal/artwork/showcase"
 	"github.com/prometeu-go/prometeu/internal/artwork/starter"
 )
 
@@ -19,6 +20,7 @@ func main() {
 		"games/hub":           hub.Files(),
 		"games/starter":       starter.Files(),
 		"examples/platformer": lamplighter.Files(),
+		"examples/showcase":   showcase.Files(),
 	} {
 		for name, content := range files {
 			path := filepath.Join(game, "assets", name)
