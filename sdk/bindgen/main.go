@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/prometeu-go/prometeu/sdk/bindgen/gocode"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -37,7 +38,7 @@ func generate(pkg, out, page, sdk string) error {
 			return fmt.Errorf("%s: %w", source, err)
 		}
 		contracts = append(contracts, c)
-		code, err := bindings(c, pkg, builtin)
+		code, err := gocode.Bindings(c, pkg, builtin)
 		if err != nil {
 			return err
 		}

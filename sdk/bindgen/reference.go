@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/prometeu-go/prometeu/sdk/bindgen/gocode"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -72,7 +73,7 @@ func writeCalls(page *bytes.Buffer, c *contract.Contract, heading string, consol
 }
 
 func fieldList(fields []contract.Field) string {
-	return join(fields, func(_ int, f contract.Field) string {
+	return gocode.Join(fields, func(_ int, f contract.Field) string {
 		switch f.Type {
 		case contract.Int:
 			return f.Name

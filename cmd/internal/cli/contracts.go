@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,4 +40,20 @@ func (files contractFiles) load() ([]*contract.Contract, error) {
 		contracts = append(contracts, added)
 	}
 	return contracts, nil
+}
+
+// find gives the contract of the domain that the user named.
+func (files contractFiles) find(domain string) (*contract.Contract, error) {
+	contracts, err := files.load()
+	if err != nil {
+		return nil, err
+	}
+	var known []string
+	for _, c := range contracts {
+		if c.Domain == domain {
+			return c, nil
+		}
+		known = append(known, c.Domain)
+	}
+	return nil, usagef("there is no domain %q: name one of %s, or give its --contract", domain, strings.Join(known, ", "))
 }

@@ -14,6 +14,9 @@ func newPluginCommand() *cobra.Command {
 		newPluginInstallCommand(),
 		newPluginListCommand(),
 		newPluginRemoveCommand(),
+		newPluginNewCommand(),
+		newPluginCheckCommand(),
+		newPluginReplayCommand(),
 	)
 	return plugin
 }

@@ -31,14 +31,8 @@ func Create(folder string) error {
 	if err != nil {
 		return err
 	}
-	entries, err := os.ReadDir(folder)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := CheckVacant(folder); err != nil {
 		return err
-	}
-	for _, entry := range entries {
-		if !textfile.IsLitter(entry.Name()) {
-			return fmt.Errorf("%s already holds %q; name a new or empty folder", folder, entry.Name())
-		}
 	}
 	name, err := json.Marshal(filepath.Base(absolute))
 	if err != nil {
@@ -50,4 +44,18 @@ func Create(folder string) error {
 	// 53 bits are the most that every JSON tool keeps exactly.
 	appID := 1 + rand.Uint64N(1<<53-1)
 	return os.WriteFile(filepath.Join(absolute, project.SettingsFile), fmt.Appendf(nil, settings, name, appID), 0o666)
+}
+
+// CheckVacant refuses a folder that holds somebody's work.
+func CheckVacant(folder string) error {
+	entries, err := os.ReadDir(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, entry := range entries {
+		if !textfile.IsLitter(entry.Name()) {
+			return fmt.Errorf("%s already holds %q; name a new or empty folder", folder, entry.Name())
+		}
+	}
+	return nil
 }

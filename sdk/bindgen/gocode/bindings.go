@@ -1,4 +1,5 @@
-package main
+// Package gocode writes a contract as Go: the typed bindings, and an implementation to start from.
+package gocode
 
 import (
 	"bytes"
@@ -19,7 +20,11 @@ import (
 //go:embed bindings.tmpl
 var bindingsTemplate string
 
-func bindings(c *contract.Contract, pkg string, builtin bool) ([]byte, error) {
+//go:embed skeleton.tmpl
+var skeletonTemplate string
+
+// Bindings gives the file that holds a domain's Calls, Bind, Batch and Effects.
+func Bindings(c *contract.Contract, pkg string, builtin bool) ([]byte, error) {
 	load := fmt.Sprintf("contract.Builtin(%q)", c.Domain)
 	if !builtin {
 		text, err := json.Marshal(c)
@@ -28,13 +33,20 @@ func bindings(c *contract.Contract, pkg string, builtin bool) ([]byte, error) {
 		}
 		load = fmt.Sprintf("contract.MustParse(%s)", strconv.Quote(string(text)))
 	}
-	t, err := template.New("bindings").Funcs(template.FuncMap{
+	return execute(bindingsTemplate, c, pkg, load)
+}
+
+// Skeleton gives a file of package main with a type that implements Calls, and does nothing yet.
+func Skeleton(c *contract.Contract) ([]byte, error) { return execute(skeletonTemplate, c, "main", "") }
+
+func execute(text string, c *contract.Contract, pkg, load string) ([]byte, error) {
+	t, err := template.New("code").Funcs(template.FuncMap{
 		"exported": exported, "comment": comment, "declare": declare, "values": values,
-		"names": names, "fromValues": fromValues, "unpack": unpack, "returns": returns,
+		"names": names, "fromValues": fromValues, "unpack": unpack, "returns": returns, "zeros": zeros,
 		"method":   func(call contract.Call) string { return methodName(c, call) },
 		"command":  func(call contract.Call) bool { return call.IsCommand() },
 		"caseName": func(enum contract.Enum, each contract.Case) string { return caseName(c, enum, each) },
-	}).Parse(bindingsTemplate)
+	}).Parse(text)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +121,8 @@ func goType(t contract.Type) string {
 		contract.Bool: "bool", contract.Str: "string", contract.Bytes: "[]byte"}[t.Plain()]
 }
 
-func join(fields []contract.Field, each func(int, contract.Field) string) string {
+// Join lists fields, each in its own words, with commas between.
+func Join(fields []contract.Field, each func(int, contract.Field) string) string {
 	texts := make([]string, len(fields))
 	for i, field := range fields {
 		texts[i] = each(i, field)
@@ -118,18 +131,18 @@ func join(fields []contract.Field, each func(int, contract.Field) string) string
 }
 
 func declare(fields []contract.Field) string {
-	return join(fields, func(_ int, f contract.Field) string { return local(f.Name) + " " + goType(f.Type) })
+	return Join(fields, func(_ int, f contract.Field) string { return local(f.Name) + " " + goType(f.Type) })
 }
 
 func names(fields []contract.Field) string {
-	return join(fields, func(_ int, f contract.Field) string { return local(f.Name) })
+	return Join(fields, func(_ int, f contract.Field) string { return local(f.Name) })
 }
 
 // returns names the results, unless a parameter has one of their names.
 func returns(call contract.Call) string {
 	for _, result := range call.Results {
 		if slices.ContainsFunc(call.Params, func(p contract.Field) bool { return p.Name == result.Name }) {
-			return "(" + join(call.Results, func(_ int, f contract.Field) string { return goType(f.Type) }) + ")"
+			return "(" + Join(call.Results, func(_ int, f contract.Field) string { return goType(f.Type) }) + ")"
 		}
 	}
 	return "(" + declare(call.Results) + ")"
@@ -137,7 +150,7 @@ func returns(call contract.Call) string {
 
 // values wraps variables as wire values.
 func values(fields []contract.Field) string {
-	return join(fields, func(_ int, f contract.Field) string {
+	return Join(fields, func(_ int, f contract.Field) string {
 		if f.Type.IsEnum() {
 			return fmt.Sprintf("wire.Int(int64(%s))", local(f.Name))
 		}
@@ -154,7 +167,7 @@ func asEnum(t contract.Type, expression string) string {
 
 // fromValues reads a query's arguments.
 func fromValues(fields []contract.Field) string {
-	return join(fields, func(i int, f contract.Field) string {
+	return Join(fields, func(i int, f contract.Field) string {
 		read := exported(string(f.Type.Plain()))
 		if plain := f.Type.Plain(); plain != contract.Int && plain != contract.Bytes {
 			read += "()"
@@ -167,7 +180,7 @@ func fromValues(fields []contract.Field) string {
 func unpack(method string, fields []contract.Field) string {
 	var code strings.Builder
 	word := 0
-	arguments := join(fields, func(i int, f contract.Field) string {
+	arguments := Join(fields, func(i int, f contract.Field) string {
 		name, plain := local(f.Name), f.Type.Plain()
 		if plain != contract.Str && plain != contract.Bytes {
 			fmt.Fprintf(&code, "%s := args.%s(%d)\n", name, exported(string(plain)), word)
@@ -186,4 +199,11 @@ func unpack(method string, fields []contract.Field) string {
 		return name
 	})
 	return fmt.Sprintf("%scalls.%s(%s)", code.String(), method, arguments)
+}
+
+func zeros(fields []contract.Field) string {
+	return Join(fields, func(_ int, f contract.Field) string {
+		return map[contract.Type]string{contract.Int: "0", contract.Float: "0",
+			contract.Bool: "false", contract.Str: `""`, contract.Bytes: "nil"}[f.Type.Plain()]
+	})
 }

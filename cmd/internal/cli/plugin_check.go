@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prometeu-go/prometeu/sdk/conformance"
+	"github.com/prometeu-go/prometeu/sdk/wire"
+)
+
+func newPluginCheckCommand() *cobra.Command {
+	var flags soloFlags
+	var contracts contractFiles
+	var options conformance.Options
+	cmd := &cobra.Command{
+		Use:   "check DOMAIN PLUGIN",
+		Short: "Grade a plugin against its domain's contract, with no game",
+		Example: `  prometeu plugin check gfx ./my-gfx
+  prometeu plugin check audio ./mixer.py --only pitch --json
+  prometeu plugin check achievements ./achievements --contract achievements.json`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := contracts.find(args[0])
+			if err != nil {
+				return err
+			}
+			plugin, err := flags.resolve(c.Domain, args[1])
+			if err != nil {
+				return err
+			}
+			if plugin.Attach != "" {
+				return usagef("the checks start a plugin many times, so they can't attach to one; debug its go test, or attach with plugin replay")
+			}
+			out := cmd.OutOrStdout()
+			var imageErr error
+			options.Progress = func(result conformance.Result) {
+				imageErr = errors.Join(imageErr, flags.images.Save(result.Name, result.Failure))
+				if !flags.asJSON {
+					printCase(out, result)
+				}
+			}
+			report, err := conformance.Check(cmd.Context(), c, flags.dialer(plugin), options)
+			if err != nil {
+				return err
+			}
+			if flags.asJSON {
+				err = printJSON(out, report)
+			} else {
+				printGrade(out, plugin.Name, report)
+			}
+			if err = errors.Join(err, imageErr); err == nil && !report.Passed {
+				return exitCode(exitError)
+			}
+			return err
+		},
+	}
+	flags.register(cmd)
+	contracts.register(cmd)
+	cmd.Flags().StringSliceVar(&options.Only, "only", nil, "run only these `CASES`, separated by commas")
+	return cmd
+}
+
+func printCase(out io.Writer, result conformance.Result) {
+	if result.Passed {
+		fmt.Fprintf(out, "ok    %s\n", result.Name)
+		return
+	}
+	fmt.Fprintf(out, "FAIL  %s: %s\n%s\n", result.Name, result.Rule, indented(result.Failure))
+}
+
+func indented(failure *conformance.Failure) string {
+	const margin = "      "
+	return margin + strings.ReplaceAll(failure.Error(), "\n", "\n"+margin)
+}
+
+func printGrade(out io.Writer, name string, report *conformance.Report) {
+	fmt.Fprintf(out, "\nThe %s plugin %s ", report.Domain, wire.PrintableLine(name))
+	if failed := report.Failed(); len(failed) > 0 {
+		fmt.Fprintf(out, "failed %d of %s: %s.\n", len(failed), counted(len(report.Results), "case"), strings.Join(failed, ", "))
+	} else {
+		fmt.Fprintf(out, "passed %s%s.\n", counted(len(report.Results), "case"), withinTolerance(report.Approximate))
+	}
+}
+
+func withinTolerance(approximate bool) string {
+	if approximate {
+		return ", within the tolerance for approximate plugins"
+	}
+	return ""
+}
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
