@@ -1,0 +1,57 @@
+package heap
+
+import "math/bits"
+
+// bitmap has a bit for each word of the heap. It grows as bits are set; those past its end are clear.
+type bitmap []uint64
+
+const allBits = ^uint64(0)
+
+// reset clears every bit, and makes room for claims below until.
+func (b *bitmap) reset(until uint32) {
+	clear(*b)
+	b.grow(until)
+}
+
+func (b *bitmap) grow(until uint32) {
+	if missing := int(until/64) + 1 - len(*b); missing > 0 {
+		*b = append(*b, make([]uint64, missing)...)
+	}
+}
+
+// claim sets a bit, and tells whether it was clear.
+func (b bitmap) claim(bit uint32) bool {
+	chunk, mask := &b[bit/64], uint64(1)<<(bit%64)
+	wasClear := *chunk&mask == 0
+	*chunk |= mask
+	return wasClear
+}
+
+func (b *bitmap) set(from, until uint32) {
+	b.grow(until)
+	chunks, mask := *b, allBits<<(from%64)
+	for chunk := from / 64; chunk < until/64; chunk++ {
+		chunks[chunk] |= mask
+		mask = allBits
+	}
+	chunks[until/64] |= mask &^ (allBits << (until % 64))
+}
+
+func (b bitmap) nextClear(from uint32) uint32 {
+	for ; int(from/64) < len(b); from = from&^63 + 64 {
+		if rest := ^b[from/64] >> (from % 64); rest != 0 {
+			return from + uint32(bits.TrailingZeros64(rest))
+		}
+	}
+	return from
+}
+
+// nextSet returns the first set bit in a range, or the range's end.
+func (b bitmap) nextSet(from, until uint32) uint32 {
+	for ; from < until && int(from/64) < len(b); from = from&^63 + 64 {
+		if rest := b[from/64] >> (from % 64); rest != 0 {
+			return min(from+uint32(bits.TrailingZeros64(rest)), until)
+		}
+	}
+	return until
+}

@@ -1,0 +1,122 @@
+package lower
+
+import (
+	"math"
+	"slices"
+
+	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
+	"github.com/prometeu-go/prometeu/core/vm/internal/ir"
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
+	"github.com/prometeu-go/prometeu/sdk/wire"
+)
+
+// appendsInline tells whether a host call is a command of fixed size, which translated code packs by itself.
+func (t *translator) appendsInline(call int64) bool {
+	return t.links[call].IsCommand && !slices.ContainsFunc(t.program.HostCalls[call].Params, pbx.Type.IsReference)
+}
+
+func (a *activation) callHost(in pbx.Instruction) {
+	call := a.program.HostCalls[in.A]
+	if a.appendsInline(in.A) {
+		a.expandIfHot(in, len(call.Params))
+	} else {
+		a.serve(abi.Host, in, len(call.Params), a.irTypes(call.Results)...)
+	}
+}
+
+func (a *activation) appendCommand(call int64) {
+	link, args := a.links[call], a.pop(len(a.program.HostCalls[call].Params))
+	size := int64(len(args)) * abi.Word
+	a.Spend(min(link.Cost, math.MaxInt32))
+	cursor := a.GetGlobal(abi.GlobalCursors + link.Domain)
+	command := a.Cast(ir.Address, cursor)
+	a.Store(headerField(command, 0, wire.CommandHeader, ir.Immutable), a.Int(size<<32|int64(link.Call)))
+	for index, arg := range args {
+		if arg.Type == ir.Float {
+			arg = a.FloatBits(arg)
+		}
+		a.Store(headerField(command, uint32(wire.CommandHeader+index*abi.Word), abi.Word, ir.Immutable), a.Cast(ir.Int, arg))
+	}
+	cursor = a.Offset(cursor, wire.CommandHeader+size)
+	a.SetGlobal(abi.GlobalCursors+link.Domain, cursor)
+	// Leaving room for one more like it keeps a batch of them within the buffer's size.
+	a.BeginIf(a.Less(cursor, a.Int(int64(a.layout.Buffers[link.Domain])+abi.CommandBufferSize-wire.CommandHeader-size)))
+	a.Else()
+	a.Serve(a.site(abi.Flush, 0), ir.Classes{}, nil)
+	a.End()
+}
+
+// builtin says how an intrinsic is done: as one operation, or by a service. Those with neither have their own code.
+func builtin(name string) (op ir.Op, service abi.Service) {
+	switch name {
+	case "float.sqrt":
+		op = ir.FloatSqrt
+	case "float.floor":
+		op = ir.FloatFloor
+	case "float.ceil":
+		op = ir.FloatCeil
+	case "float.trunc":
+		op = ir.FloatTrunc
+	case "float.abs":
+		op = ir.FloatAbs
+	case "float.rem":
+		service = abi.FloatRem
+	case "float.to_str":
+		service = abi.FloatToStr
+	case "int.to_str":
+		service = abi.IntToStr
+	case "str.compare":
+		service = abi.StrCompare
+	case "str.find":
+		service = abi.StrFind
+	case "str.to_int":
+		service = abi.StrToInt
+	case "str.to_float":
+		service = abi.StrToFloat
+	case "str.to_bytes":
+		service = abi.StrToBytes
+	case "bytes.to_str":
+		service = abi.BytesToStr
+	case "bytes.copy", "bytes.copy_str":
+		service = abi.BytesCopy
+	case "bytes.fill":
+		service = abi.BytesFill
+	}
+	return op, service
+}
+
+func intrinsicEffects(intrinsic pbx.Intrinsic) (effects ir.Effects) {
+	if _, service := builtin(intrinsic.Name); service == abi.BytesCopy || service == abi.BytesFill {
+		effects.Writes = effects.Writes.With(bytesClass)
+	}
+	effects.Collects = slices.ContainsFunc(intrinsic.Results, pbx.Type.IsReference)
+	return effects
+}
+
+func (a *activation) intrinsic(in pbx.Instruction) {
+	intrinsic := a.program.Intrinsics[in.A]
+	switch op, service := builtin(intrinsic.Name); {
+	case op != 0:
+		a.push(a.FloatUnary(op, a.popOne()))
+	case service != 0:
+		a.serve(service, in, len(intrinsic.Params), a.irTypes(intrinsic.Results)...)
+	case intrinsic.Name == "float.to_bits":
+		a.push(a.FloatBits(a.popOne()))
+	case intrinsic.Name == "float.from_bits":
+		a.push(a.Cast(ir.Float, a.popOne()))
+	case intrinsic.Name == "str.hash":
+		a.cachedHash()
+	case intrinsic.Name == "str.slice":
+		a.callHelper(in, len(intrinsic.Params), ir.Reference)
+	default:
+		a.readRegister(a.layout.Registers[intrinsic.Name])
+	}
+}
+
+// readRegister reads from the zero page when the index is out of range. Registers don't change within a frame.
+func (a *activation) readRegister(table abi.Table) {
+	index := a.popOne()
+	address := a.Offset(a.Binary(ir.Mul, index, a.Int(abi.Word)), int64(table.Address))
+	address = a.Select(a.Below(index, a.Int(int64(table.Length))), address, a.Int(0))
+	a.push(a.Load(headerField(a.Cast(ir.Address, address), 0, abi.Word, ir.Immutable)))
+}

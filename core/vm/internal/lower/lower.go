@@ -1,0 +1,189 @@
+// Package lower translates a verified, linked program to wasm.
+//
+// It runs each function's code on the optimizer's nodes instead of values, so the stack and the locals vanish. To
+// inline a call is to run the callee the same way, on the caller's nodes. The whole program is known, so a call
+// through an interface is a choice between direct calls, and only what function 0 reaches is translated.
+//
+// Every check of a game's safety is made here. The optimizer drops one only when it has proved it.
+package lower
+
+import (
+	"fmt"
+
+	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
+	"github.com/prometeu-go/prometeu/core/vm/internal/ir"
+	"github.com/prometeu-go/prometeu/core/vm/internal/wasm"
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
+)
+
+// No compiler comes near these. They stop a small hand-made program from taking minutes or gigabytes to load.
+const (
+	baseWork, workPerInstruction = 1 << 20, 32
+	maxFunctionNodes             = 2 << 20
+	maxFunctionCode              = 1 << 20
+)
+
+// Link is what a program's host call was linked to.
+type Link struct {
+	Domain, Call int
+	Cost         int64
+	IsCommand    bool
+}
+
+// Translation is a program as wasm.
+type Translation struct {
+	Wasm       []byte
+	Sites      []*abi.Site
+	Globals    int
+	MemorySize int
+}
+
+// Translate makes a module of a program. Links has an entry for each of its host calls.
+func Translate(program *pbx.Program, layout *abi.Layout, links []Link) (*Translation, error) {
+	t := &translator{
+		program: program, layout: layout, links: links, module: wasm.NewModule(),
+		helpers: map[pbx.Instruction]*function{}, constantLengths: map[int64]int64{},
+	}
+	t.numberClasses()
+	t.noteConstants()
+	t.analyze()
+	for t.indexOf(t.functions[0]); len(t.pending) > 0 && t.err == nil; t.pending = t.pending[1:] {
+		t.translate(t.pending[0])
+	}
+	if t.err != nil {
+		return nil, t.err
+	}
+	// After the last check of depth, calls can only go through functions that are not running yet.
+	stackSize := (abi.MaxCallDepth+1)*abi.FrameDepth + t.module.FrameBytes
+	globals, pages := abi.GlobalCursors+len(layout.Buffers), int((int64(layout.StackStart())+stackSize)/wasm.PageSize)+1
+	return &Translation{t.module.Bytes(globals, pages), t.module.Sites, globals, pages * wasm.PageSize}, nil
+}
+
+type translator struct {
+	program *pbx.Program
+	layout  *abi.Layout
+	links   []Link
+	module  *wasm.Module
+	builder ir.Builder
+
+	functions   []*function // the program's own
+	dispatchers map[method]*function
+	helpers     map[pbx.Instruction]*function
+	pending     []*function
+
+	firstClass      []int           // by type
+	hasConstants    []bool          // by type: some array of it is read-only
+	constantLengths map[int64]int64 // by address
+	setAt           []int           // by global: see findBootOrder
+
+	inlineBudget int
+	workLeft     int
+	err          error
+}
+
+// function is one of the program's functions, or one that the translator made.
+type function struct {
+	*pbx.Function
+	params, results []ir.Type
+	// helps is the operation that a helper performs, in place of Code.
+	helps pbx.Instruction
+
+	callees   []callee
+	effects   ir.Effects
+	size      int // with the callees that are always inlined
+	recursive bool
+	hot       bool // it may run many times in a frame
+	enteredAt int  // see findBootOrder
+	flow      *flow
+
+	index         int // in the module, plus one
+	order, lowest int // for findCycles
+	grouped       bool
+}
+
+func (t *translator) irType(slot pbx.Type) ir.Type {
+	switch {
+	case slot == pbx.Int:
+		return ir.Int
+	case slot == pbx.Float:
+		return ir.Float
+	case slot == pbx.Bool:
+		return ir.Bool
+	case t.layout.Width(slot) == abi.Word:
+		return ir.Bound
+	}
+	return ir.Reference
+}
+
+func (t *translator) irTypes(slots []pbx.Type) []ir.Type {
+	types := make([]ir.Type, len(slots))
+	for index, slot := range slots {
+		types[index] = t.irType(slot)
+	}
+	return types
+}
+
+func (t *translator) newFunction(source *pbx.Function) *function {
+	return &function{Function: source, params: t.irTypes(source.Params), results: t.irTypes(source.Results)}
+}
+
+func (t *translator) noteConstants() {
+	t.hasConstants = make([]bool, len(t.program.Types))
+	for index, text := range t.program.Strings {
+		t.constantLengths[int64(t.layout.Strings[index])] = int64(len(text))
+	}
+	for index, data := range t.program.Data {
+		t.hasConstants[data.Type.Index()] = true
+		t.constantLengths[int64(t.layout.Data[index])] = int64(len(data.Values) / len(t.layout.Shape(data.Type).Slots))
+	}
+}
+
+// indexOf returns a function's index in the module, and sees that it gets translated.
+func (t *translator) indexOf(f *function) int {
+	if f.index == 0 {
+		f.index = t.module.NewIndex() + 1
+		t.pending = append(t.pending, f)
+	}
+	return f.index - 1
+}
+
+func (t *translator) tooComplex(f *function) {
+	if t.err == nil {
+		t.err = fmt.Errorf("function %s is past the limit on how much one function may hold at once; split it", f.Name)
+	}
+}
+
+// work accounts for steps that a program's size doesn't bound, and tells whether to go on.
+func (t *translator) work(f *function, steps int) bool {
+	if t.workLeft -= steps; t.workLeft < 0 {
+		t.tooComplex(f)
+	}
+	return t.err == nil
+}
+
+func (t *translator) translate(f *function) {
+	a := &activation{translator: t, Builder: &t.builder, function: f}
+	if len(f.Code) > 0 {
+		a.line = f.Code[0].Line
+	}
+	params := a.Begin(f.index-1, f.params, a.position())
+	a.returnTo = a.Outermost()
+	if f.recursive {
+		a.CheckDepth(a.site(abi.TrapDepth, 0))
+	}
+	if f.helps.Op != 0 {
+		a.push(params...)
+		a.expand(f.helps)
+		a.Branch(a.returnTo, a.stack...)
+	} else {
+		a.run(params)
+	}
+	if t.err != nil {
+		return
+	}
+	a.Finish(f.results, t.module.NewIndex, func(finished *ir.Function) {
+		if t.module.Add(finished) > maxFunctionCode {
+			t.tooComplex(f)
+		}
+	})
+}

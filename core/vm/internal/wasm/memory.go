@@ -1,0 +1,63 @@
+package wasm
+
+import "github.com/prometeu-go/prometeu/core/vm/internal/ir"
+
+// wazero checks every access against the size of memory, but remembers for each base how far it has checked, until
+// the next loop. So all constant addresses are offsets from one base, and the first access through a base is
+// preceded by a load of its farthest byte, which wazero checks and then drops.
+
+// stretch is a list of nodes that is being written.
+type stretch struct {
+	ended bool
+	loop  *ir.Node
+}
+
+func (e *encoder) baseOf(access *ir.Node) (base *value, offset int64) {
+	address := access.Args[0]
+	if address.Op == ir.Const {
+		return &e.static, address.Imm + access.Imm
+	}
+	return &e.values[address.ID()], access.Imm
+}
+
+// pushAddress pushes the base of a load or a store, and returns its offset.
+func (e *encoder) pushAddress(access *ir.Node) int64 {
+	base, offset := e.baseOf(access)
+	if base.local == 0 {
+		e.push(access.Args[0])
+	} else {
+		e.pushBase(base, offset+int64(access.Width))
+	}
+	return offset
+}
+
+func (e *encoder) pushBase(base *value, end int64) {
+	if base.checked == nil || base.checked.ended || base.checked.loop != e.stretch.loop {
+		base.checked = e.stretch
+		if end < base.reach {
+			e.indexed(opLocalGet, base.local)
+			e.access(opI32Load8, base.reach-1)
+			e.op(opDrop)
+		}
+	}
+	e.indexed(opLocalGet, base.local)
+}
+
+func (e *encoder) store(node *ir.Node) {
+	offset, stored := e.pushAddress(node), node.Args[2]
+	e.push(stored)
+	_, store := memoryOpcodes(stored.Type, node.Width)
+	e.access(store, offset)
+}
+
+// keepRoots puts the values that the collector must see in the frame.
+func (e *encoder) keepRoots(values ...*ir.Node) {
+	for _, value := range values {
+		if offset := int64(value.RootOffset); offset != 0 {
+			e.pushBase(&e.frame, offset+4)
+			e.push(value)
+			_, store := memoryOpcodes(value.Type, 4)
+			e.access(store, offset)
+		}
+	}
+}
