@@ -1,6 +1,7 @@
 package pbs
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -8,6 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/diag"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/source"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
@@ -39,6 +42,34 @@ type Diagnostic struct {
 // Diagnostics is everything that one build reported, in the order of the source.
 type Diagnostics []Diagnostic
 
+// describe gives each entry its line and column, and sorts them.
+func describe(report *diag.List, sources *source.Set) Diagnostics {
+	var list Diagnostics
+	for _, entry := range report.Entries {
+		d := Diagnostic{
+			File: entry.Path, Line: entry.Line, Column: entry.Column, EndLine: entry.Line, EndColumn: entry.Column,
+			Severity: Error, Code: string(entry.Code), Message: entry.Message, Hint: entry.Advice,
+		}
+		if entry.IsWarning() {
+			d.Severity = Warning
+		}
+		if span := entry.Span; span.Start != 0 {
+			file := sources.File(span.Start)
+			d.File, d.sourceLine = file.Name, file.LineText(span.Start)
+			d.Line, d.Column = file.Position(span.Start)
+			d.EndLine, d.EndColumn = file.Position(span.End)
+		}
+		list = append(list, d)
+	}
+	slices.SortStableFunc(list, func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	if report.Full() {
+		list = append(list, Diagnostic{Severity: Error, Code: string(diag.Limit), Message: fmt.Sprintf("stopped after %d errors", diag.MaxEntries)})
+	}
+	return list
+}
+
 // HasErrors tells whether the build failed.
 func (list Diagnostics) HasErrors() bool {
 	return slices.ContainsFunc(list, func(d Diagnostic) bool { return d.Severity == Error })
@@ -68,7 +99,7 @@ func (d Diagnostic) Headline() string {
 	case d.File != "":
 		place = d.File + ": "
 	}
-	return wire.Printable(fmt.Sprintf("%s%s[%s]: %s", place, d.Severity, d.Code, d.Message))
+	return wire.PrintableLine(fmt.Sprintf("%s%s[%s]: %s", place, d.Severity, d.Code, d.Message))
 }
 
 // String gives the headline, the source line with the place underlined, and the hint.

@@ -13,9 +13,16 @@ package pbs
 
 import (
 	"io/fs"
+	"slices"
 
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 	"github.com/prometeu-go/prometeu/sdk/contract"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/check"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/diag"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/emit"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/library"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/load"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/source"
 )
 
 // FrontendSpec describes a language to the build. It has no say in the entrypoint: the compiler alone chooses that.
@@ -36,7 +43,7 @@ type Input struct {
 	LoneFile string
 	// Assets are in pack order: the first has id 1.
 	Assets []Asset
-	// Contracts give the @sdk: modules their services.
+	// Contracts give the @sdk: modules their services. Nil means the five built-in domains.
 	Contracts []*contract.Contract
 }
 
@@ -51,11 +58,47 @@ type Asset struct {
 // Program is a compiled game.
 type Program struct {
 	PBX *pbx.Program
-	// Domains names, in order, the domains that the program can reach: its default capabilities.
+	// Domains names, sorted, the domains that the program can reach: its default capabilities.
 	Domains []string
 }
 
 // Compile builds a program. It is nil exactly when the diagnostics hold an error.
 func Compile(input Input) (*Program, Diagnostics) {
-	return nil, Diagnostics{{Severity: Error, Code: "E_INTERNAL", Message: "this build has the compiler's interface but not its stages"}}
+	sources, report := &source.Set{}, &diag.List{}
+	return compile(input, sources, report), describe(report, sources)
+}
+
+func compile(input Input, sources *source.Set, report *diag.List) *Program {
+	loader := &load.Loader{
+		Files: input.Files, LoneFile: input.LoneFile, SourceRoot: Frontend().SourceRoot, Extension: Frontend().Extension,
+		Library: library.Library{Contracts: input.Contracts}, Sources: sources, Report: report,
+	}
+	if input.Contracts == nil {
+		loader.Library.Contracts = contract.Builtins()
+	}
+	loader.Load()
+	assets := make([]check.Asset, len(input.Assets))
+	for i, asset := range input.Assets {
+		assets[i] = check.Asset(asset)
+	}
+	checked := check.Program(loader, assets)
+	if checked == nil {
+		return nil
+	}
+	code := emit.Program(checked, report)
+	if report.Failed() {
+		return nil
+	}
+	// Left to the VM, a fault of the compiler's would be a Trap, and would blame the game.
+	if err := pbx.Verify(code); err != nil {
+		report.ReportPath("", diag.Internal, "the compiler made bad bytecode: %v", err).Hint("this is a bug in Prometeu, not in the game")
+		return nil
+	}
+	program := &Program{PBX: code}
+	for _, call := range code.HostCalls {
+		program.Domains = append(program.Domains, call.Module)
+	}
+	slices.Sort(program.Domains)
+	program.Domains = slices.Compact(program.Domains)
+	return program
 }

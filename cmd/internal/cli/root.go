@@ -39,6 +39,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{Use: "prometeu", Short: "A fantasy console whose parts can be swapped in mid-game"}
 	root.AddCommand(
 		newBuildCommand(),
+		newCheckCommand(),
 		newDoctorCommand(),
 		newNewCommand(),
 		newPluginCommand(),

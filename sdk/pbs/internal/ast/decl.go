@@ -73,6 +73,16 @@ type Attribute struct {
 	Args []Labeled
 }
 
+// FindAttribute returns the attribute of that name, or nil.
+func FindAttribute(attributes []Attribute, name string) *Attribute {
+	for i := range attributes {
+		if attributes[i].Name.Text == name {
+			return &attributes[i]
+		}
+	}
+	return nil
+}
+
 // Access says what code outside a struct may do with one of its fields.
 type Access uint8
 

@@ -49,5 +49,4 @@ const (
 
 	IgnoredStatus Code = "W_IGNORED_STATUS"
 	Interpolation Code = "W_INTERPOLATION"
-	Unimported    Code = "W_UNIMPORTED_MODULE"
 )

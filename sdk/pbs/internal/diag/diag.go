@@ -11,13 +11,14 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/source"
 )
 
-// Entry is one diagnostic. It has a Span, or else the Path of a whole file or folder.
+// Entry is one diagnostic. It has a Span, or else the Path of a file or folder that was not read as source.
 type Entry struct {
-	Code    Code
-	Span    source.Span
-	Path    string
-	Message string
-	Advice  string
+	Code         Code
+	Span         source.Span
+	Path         string
+	Line, Column int // in Path, if known
+	Message      string
+	Advice       string
 }
 
 // Hint tells the reader how to fix the mistake.
@@ -32,6 +33,8 @@ const MaxEntries = 500
 // List collects a build's diagnostics.
 type List struct {
 	Entries []*Entry
+	// Quiet marks a list that nobody will read, which is always Full.
+	Quiet bool
 
 	errors, warnings int
 	reported         map[source.Span]bool
@@ -75,7 +78,7 @@ func (l *List) admit(entry *Entry) bool {
 func (l *List) Failed() bool { return l.errors > 0 }
 
 // Full tells whether errors have been left out, so that looking for more is wasted work.
-func (l *List) Full() bool { return l.errors > MaxEntries }
+func (l *List) Full() bool { return l.Quiet || l.errors > MaxEntries }
 
 // Plural writes a count and its noun: "1 argument", "2 arguments".
 func Plural(count int, noun string) string {

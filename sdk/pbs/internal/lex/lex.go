@@ -37,11 +37,10 @@ type lexer struct {
 	report     *diag.List
 }
 
-// Scan returns the tokens of file.
+// Scan returns the tokens of a file, which must be UTF-8.
 func Scan(file *source.File, report *diag.List) Result {
 	l := &lexer{file: file, text: file.Text, startsLine: true, report: report}
 	l.Tokens = make([]Token, 0, min(len(l.text)/3+1, 1<<16))
-	l.checkEncoding()
 	for l.skipBlanks(); l.offset < len(l.text) && !l.Refused; l.skipBlanks() {
 		l.token()
 		l.Refused = l.Refused || report.Full()
@@ -52,21 +51,6 @@ func Scan(file *source.File, report *diag.List) Result {
 	l.offset = len(l.text)
 	l.add(EOF, l.offset)
 	return l.Result
-}
-
-func (l *lexer) checkEncoding() {
-	if utf8.ValidString(l.text) {
-		return
-	}
-	for {
-		char, size := utf8.DecodeRuneInString(l.text[l.offset:])
-		l.offset += size
-		if char == utf8.RuneError && size == 1 {
-			break
-		}
-	}
-	l.report.Report(l.since(l.offset-1), diag.Encoding, "this file is not UTF-8 text").Hint("save it again with the UTF-8 encoding")
-	l.Refused = true
 }
 
 func (l *lexer) since(start int) source.Span {

@@ -127,3 +127,6 @@ type Token struct {
 	StartsLine bool
 	Literal    int32 // for a piece of a string, its index in Result.Strings
 }
+
+// IsKeyword tells whether a word can't be used as a name.
+func IsKeyword(word string) bool { return wordKind(word) != Name }

@@ -37,9 +37,9 @@ type File struct {
 // Set is all the files of a build.
 type Set struct{ files []*File }
 
-// Add appends a file, without its byte order mark.
+// Add appends a file.
 func (s *Set) Add(name, text string) *File {
-	file := &File{Name: name, Text: strings.TrimPrefix(text, "\uFEFF"), Base: s.End()}
+	file := &File{Name: name, Text: text, Base: s.End()}
 	s.files = append(s.files, file)
 	return file
 }

@@ -1,0 +1,128 @@
+package check
+
+import (
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/ast"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/diag"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/ir"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/lex"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/types"
+)
+
+func (b *body) assign(stmt *ast.Assign) (stmts []ir.Stmt) {
+	var place ir.Expr
+	if index, isIndex := stmt.Target.(*ast.Index); isIndex {
+		base := b.value(index.Base)
+		if base.Type().Kind == types.KindMap {
+			return b.assignToMap(stmt, base, b.valueAs(index.Index, base.Type().Key))
+		}
+		place = b.index(index, base)
+	} else {
+		place = b.value(stmt.Target)
+	}
+	if isInvalid(place) || !b.assignable(stmt.Target, place) {
+		b.operand(stmt.Value)
+		return nil
+	}
+	if stmt.Operator != lex.Assign {
+		place = pin(&stmts, place)
+	}
+	return append(stmts, &ir.Assign{Place: place, Value: b.assignedValue(stmt, place)})
+}
+
+// assignedValue is the right side, or for `+=` and the like, the result of the operator.
+func (b *body) assignedValue(stmt *ast.Assign, current ir.Expr) ir.Expr {
+	if stmt.Operator == lex.Assign {
+		return b.valueAs(stmt.Value, current.Type())
+	}
+	right := b.operand(stmt.Value)
+	if t := current.Type(); (t == types.Int || t == types.Float || t == types.Str) && !b.fits(right, t) {
+		return b.convert(right, t)
+	}
+	return b.applyOperator(stmt.OperatorAt, stmt.Operator, operand{at: stmt.Target, value: current}, right)
+}
+
+func (b *body) assignToMap(stmt *ast.Assign, table, key ir.Expr) (stmts []ir.Stmt) {
+	var value ir.Expr
+	if stmt.Operator == lex.Assign {
+		value = b.valueAs(stmt.Value, table.Type().Element)
+	} else {
+		table, key = hold(&stmts, table), hold(&stmts, key)
+		value = b.assignedValue(stmt, b.callBuiltin(stmt, "at", table, key))
+	}
+	return append(stmts, &ir.Evaluate{Value: b.callBuiltin(stmt, "set", table, key, value)})
+}
+
+// pin computes once what leads to a place, so that it can be both read and written.
+func pin(stmts *[]ir.Stmt, place ir.Expr) ir.Expr {
+	switch place := place.(type) {
+	case *ir.Field:
+		place.Of = hold(stmts, place.Of)
+	case *ir.Element:
+		place.Of, place.Index = hold(stmts, place.Of), hold(stmts, place.Index)
+	case *ir.Part:
+		pin(stmts, place.Of)
+	}
+	return place
+}
+
+// isReadOnly tells whether an array is plainly a constant, or inside one. The VM catches those that are less plain.
+func isReadOnly(array ir.Expr) bool {
+	switch array := array.(type) {
+	case *ir.Element:
+		return isReadOnly(array.Of)
+	case *ir.Part:
+		return isReadOnly(array.Of)
+	}
+	return ir.IsConstant(array)
+}
+
+func (b *body) reportConstantArray(at ast.Node) {
+	b.fail(at, diag.ReadOnly, "a constant array can't be changed").Hint("declare it with `declare global`, or change a `copy()` of it")
+}
+
+func (b *body) assignable(target ast.Expr, place ir.Expr) bool {
+	switch place := place.(type) {
+	case *ir.Global:
+		return true
+	case *ir.Local:
+		reason, isFixed := b.fixed[place]
+		if isFixed {
+			b.fail(target, diag.ReadOnly, "`%s` can't be assigned", b.quote(target)).Hint("%s", reason)
+		}
+		return !isFixed
+	case *ir.Part:
+		return b.assignable(target, place.Of)
+	case *ir.Field:
+		t := place.Of.Type()
+		if b.mayUse(t, place.Index, ast.Writable) {
+			return true
+		}
+		declared := b.declared[t]
+		name := declared.Fields[place.Index].Name
+		entry := b.fail(target, diag.ReadOnly, "only the methods of `%s` may change its field `%s`", t, name.Text)
+		if !declared.file.module.Library {
+			entry.Hint("to let other code change it, write `pub mut %s` at %s", name.Text, b.place(name))
+		}
+	case *ir.Element:
+		if !isReadOnly(place.Of) {
+			return true
+		}
+		b.reportConstantArray(target)
+	default:
+		b.reportNotAPlace(target, place)
+	}
+	return false
+}
+
+func (b *body) reportNotAPlace(target ast.Expr, value ir.Expr) {
+	_, isName := target.(*ast.Name)
+	_, isIndex := target.(*ast.Index)
+	switch {
+	case isName:
+		b.fail(target, diag.ReadOnly, "`%s` is a constant", b.quote(target)).Hint("for a value that changes, write `declare global`")
+	case isIndex && ir.IsConstant(value):
+		b.reportConstantArray(target)
+	default:
+		b.fail(target, diag.ReadOnly, "this can't be assigned to").Hint("only a variable, a field or an element can")
+	}
+}

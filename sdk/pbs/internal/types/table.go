@@ -1,0 +1,111 @@
+package types
+
+import "slices"
+
+// Table makes the types that are built from other types. A type with an Invalid part is Invalid.
+type Table struct{ known map[recipe]*Type }
+
+// recipe identifies a built type. A list of fields is a chain of links, each of which is a recipe too.
+type recipe struct {
+	kind          Kind
+	label         string
+	first, second *Type
+}
+
+const link = KindInvalid
+
+// intern returns the type for a recipe, and tells whether it is new and so needs filling in.
+func (table *Table) intern(key recipe) (t *Type, fresh bool) {
+	if t = table.known[key]; t != nil {
+		return t, false
+	}
+	if table.known == nil {
+		table.known = map[recipe]*Type{}
+	}
+	t = &Type{Kind: key.kind, Slots: 1}
+	table.known[key] = t
+	return t, true
+}
+
+// holder makes an array, a map, an optional or a result. Its other part is a map's key or a result's error.
+func (table *Table) holder(kind Kind, other, element *Type) *Type {
+	if other == Invalid || element == Invalid {
+		return Invalid
+	}
+	t, fresh := table.intern(recipe{kind: kind, first: other, second: element})
+	if !fresh {
+		return t
+	}
+	t.Element, t.Depth = element, element.Depth+1
+	switch {
+	case kind == KindMap:
+		t.Key = other
+	case kind == KindResult:
+		t.Error, t.Slots = other, 1+element.Slots
+	case kind == KindOptional && !element.IsReference():
+		t.Slots = 1 + element.Slots
+	}
+	if element.unlabeled != nil {
+		t.unlabeled = table.holder(kind, other, element.unlabeled)
+	}
+	return t
+}
+
+// Array returns [element].
+func (table *Table) Array(element *Type) *Type { return table.holder(KindArray, nil, element) }
+
+// Map returns [key: value].
+func (table *Table) Map(key, value *Type) *Type { return table.holder(KindMap, key, value) }
+
+// Optional returns optional value.
+func (table *Table) Optional(value *Type) *Type { return table.holder(KindOptional, nil, value) }
+
+// Result returns result<failure> value, where value may be Void.
+func (table *Table) Result(failure, value *Type) *Type {
+	return table.holder(KindResult, failure, value)
+}
+
+// Tuple returns the tuple of these parts.
+func (table *Table) Tuple(parts []Field) *Type {
+	if slices.ContainsFunc(parts, func(part Field) bool { return part.Type == Invalid }) {
+		return Invalid
+	}
+	t, fresh := table.intern(recipe{kind: KindTuple, first: table.chain(parts)})
+	if !fresh {
+		return t
+	}
+	t.Fields, t.Slots = parts, CountSlots(parts)
+	for _, part := range parts {
+		t.Depth = max(t.Depth, part.Type.Depth+1)
+	}
+	if plain := unlabeled(parts); !slices.Equal(plain, parts) {
+		t.unlabeled = table.Tuple(plain)
+	}
+	return t
+}
+
+// Callback returns the nameless callback type with a method's signature.
+func (table *Table) Callback(method Method) *Type {
+	params, result := unlabeled(method.Params), method.Result.Unlabeled()
+	t, fresh := table.intern(recipe{kind: KindCallback, first: table.chain(params), second: result})
+	if fresh {
+		t.Methods, t.Structure = []Method{{Name: "fn", Params: params, Result: result}}, t
+	}
+	return t
+}
+
+func (table *Table) chain(fields []Field) *Type {
+	var last *Type
+	for _, field := range fields {
+		last, _ = table.intern(recipe{kind: link, label: field.Name, first: last, second: field.Type})
+	}
+	return last
+}
+
+func unlabeled(fields []Field) []Field {
+	plain := make([]Field, len(fields))
+	for i, field := range fields {
+		plain[i].Type = field.Type.Unlabeled()
+	}
+	return plain
+}
