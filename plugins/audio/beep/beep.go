@@ -16,7 +16,8 @@ import (
 
 const (
 	bufferSetting = "buffer_ms"
-	defaultBuffer = 16 * time.Millisecond
+	// A command is heard after a little over twice this. Less risks gaps on a busy machine.
+	defaultBuffer = 18 * time.Millisecond
 )
 
 // Plugin returns the plugin. A process can open it only once, as oto allows one device.

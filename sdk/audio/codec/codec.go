@@ -28,39 +28,45 @@ const (
 // Import returns the payload for a file, whose format it tells from the content.
 // An error names the format and the cause; the caller adds the file's name.
 func Import(file []byte) ([]byte, error) {
-	file = file[mp3.TagSize(file):]
-	format, decode := detect(file)
-	if decode == nil {
-		return nil, errors.New(format)
+	for mp3.TagSize(file) > 0 { // which taggers put before any format, pictures and all
+		file = file[mp3.TagSize(file):]
 	}
-	sound, err := decode(file)
+	format, err := detect(file)
+	if err != nil {
+		return nil, err
+	}
+	sound, err := format.decode(file)
 	if err == nil {
 		err = sound.Check()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("can't use this %s file: %w", format, err)
+		return nil, fmt.Errorf("can't use this %s file: %w", format.name, err)
 	}
 	return sound.Encode(), nil
 }
 
-// detect returns a format's name and decoder or, with no decoder, what is wrong.
-func detect(file []byte) (string, func([]byte) (audio.Sound, error)) {
+type format struct {
+	name   string
+	decode func(file []byte) (audio.Sound, error)
+}
+
+func detect(file []byte) (format, error) {
 	startsWith := func(magic string) bool { return bytes.HasPrefix(file, []byte(magic)) }
 	switch {
 	case startsWith("RIFF"), startsWith("RF64"):
-		return "WAV", decodeWAV
+		return format{"WAV", decodeWAV}, nil
 	case startsWith("fLaC"):
-		return "FLAC", decodeFLAC
+		return format{"FLAC", decodeFLAC}, nil
 	case startsWith("OggS"):
-		return "Ogg", decodeOgg
-	case mp3.Detect(file), mp3.TagSize(file) > 0:
-		return "MP3", decodeMP3
+		return format{"Ogg", decodeOgg}, nil
+	case mp3.Detect(file):
+		return format{"MP3", decodeMP3}, nil
 	case len(file) == 0:
-		return "the file is empty, or cut short before its sound", nil
+		return format{}, errors.New("the file is empty, or cut short before its sound")
 	case startsWith("version https://git-lfs"):
-		return "the file is a Git LFS pointer; run `git lfs pull` to get the sound", nil
+		return format{}, errors.New("the file is a Git LFS pointer; run `git lfs pull` to get the sound")
 	}
-	return "the file isn't WAV, Ogg Vorbis, MP3 or FLAC; save it as one of those", nil
+	return format{}, errors.New("the file isn't WAV, Ogg Vorbis, MP3 or FLAC; save it as one of those")
 }
 
 func decodeOgg(file []byte) (audio.Sound, error) {

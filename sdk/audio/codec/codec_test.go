@@ -123,6 +123,15 @@ func TestMP3IntensityStereoMatchesTheReferenceDecoder(t *testing.T) {
 	}
 }
 
+func TestTagsAroundAnMP3ArePassedOver(t *testing.T) {
+	file, picture := lame(t, music(44100, 2, 20000)), make([]byte, 1<<20)
+	rand.NewChaCha8([32]byte{}).Read(picture)
+	tag := slices.Concat([]byte("ID3\x04\x00\x00\x00\x40\x00\x00"), picture)
+	_, want := decode(t, file)
+	_, got := decode(t, slices.Concat(tag, tag, make([]byte, 100), file, []byte("APETAGEX"), picture, []byte("TAG")))
+	requireNear(t, got, want, 0)
+}
+
 func longTracks(t testing.TB) map[string][]byte {
 	return map[string][]byte{
 		"ogg":          ogg(t, music(44100, 2, 4*44100)),

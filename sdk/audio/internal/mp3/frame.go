@@ -90,13 +90,13 @@ func (f frame) mainData() []byte {
 func split(file []byte) ([]frame, error) {
 	var frames []frame
 	inStep := false
-	for offset := 0; offset < len(file); {
-		if err := track.CheckSize(len(file), len(frames)); err != nil {
+	for offset, steps := 0, 0; offset < len(file); steps++ {
+		if err := track.CheckSize(len(file), steps); err != nil {
 			return nil, err
 		}
 		h := headerAt(file, offset)
 		if !h.playable() || !inStep && !startsRun(file, offset) {
-			offset, inStep = offset+max(TagSize(file[offset:]), 1), false
+			offset, inStep = offset+skippable(file[offset:]), false
 			continue
 		}
 		if offset+h.size() > len(file) {
@@ -112,6 +112,17 @@ func split(file []byte) ([]frame, error) {
 		return nil, errors.New("it is cut short or damaged: no whole frames follow each other")
 	}
 	return frames, nil
+}
+
+// skippable returns how much of data, which doesn't start with a frame, can hold none.
+func skippable(data []byte) int {
+	if size := TagSize(data); size > 0 {
+		return size
+	}
+	if next := bytes.IndexByte(data[1:], 0xFF); next >= 0 {
+		return 1 + next
+	}
+	return len(data)
 }
 
 func (h header) matches(other header) bool {
@@ -143,7 +154,10 @@ func TagSize(data []byte) int {
 // Detect reports whether data starts with MPEG audio, after any zeros.
 func Detect(data []byte) bool { return firstHeader(data).synced() }
 
-func firstHeader(data []byte) header { return headerAt(bytes.TrimLeft(data, "\x00"), 0) }
+func firstHeader(data []byte) header {
+	const mostPadding = 1 << 16
+	return headerAt(bytes.TrimLeft(data[:min(len(data), mostPadding)], "\x00"), 0)
+}
 
 // The samples of silence that come before the sound, unless the encoder says otherwise.
 const (

@@ -4,6 +4,8 @@
 // they are coded in the main data, which may begin in earlier frames. The lines are scaled band by
 // band, unmixed into left and right, and run through two filter banks.
 //
+// hajimehoshi/go-mp3 is not used because it refuses 8 to 12 kHz and misreads 22.05 kHz.
+//
 // The file may come from a stranger's cartridge: a damaged frame decodes to noise, in bounded time.
 package mp3
 

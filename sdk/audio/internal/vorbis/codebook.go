@@ -7,7 +7,10 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/audio/internal/huffman"
 )
 
-const maxDimensions = 255
+const (
+	maxDimensions = 255
+	entryCost     = 8 // of sorting a codeword, against 1 for a value
+)
 
 // A codebook maps codewords to entries and, optionally, each entry to a vector.
 type codebook struct {
@@ -25,7 +28,7 @@ func (r *setupReader) readCodebook() *codebook {
 	r.require(r.read(24) == sync, part)
 	book := &codebook{dimensions: r.read(16)}
 	entries := r.read(24)
-	r.allowance -= entries * (book.dimensions + 1)
+	r.allowance -= entries * (book.dimensions + entryCost)
 	r.require(entries > 0 && book.dimensions > 0 && book.dimensions <= maxDimensions && r.allowance >= 0, part)
 	if r.err != nil {
 		return book

@@ -79,7 +79,8 @@ type stream struct {
 func demultiplex(file []byte, verify bool) (*stream, error) {
 	var s stream
 	var previous page
-	for offset := 0; previous == nil || previous.flags()&lastPageFlag == 0; {
+	offset := 0
+	for pages := 0; previous == nil || previous.flags()&lastPageFlag == 0; pages++ {
 		p, err := pageAt(file, offset)
 		if err != nil {
 			return nil, err
@@ -96,13 +97,13 @@ func demultiplex(file []byte, verify bool) (*stream, error) {
 		case previous == nil && p.flags()&firstPageFlag == 0:
 			return nil, errors.New("it holds no Vorbis sound; save it as Ogg Vorbis")
 		}
-		if err := track.CheckSize(len(file), len(s.packets)); err != nil {
+		if err := track.CheckSize(len(file), max(pages, len(s.packets))); err != nil {
 			return nil, err
 		}
 		offset += len(p)
-		if next, err := pageAt(file, offset); ours && p.flags()&lastPageFlag != 0 && err == nil && next.flags()&firstPageFlag != 0 {
-			return nil, errors.New("it is several files joined end to end; save it again as one")
-		}
+	}
+	if next, err := pageAt(file, offset); err == nil && next.flags()&firstPageFlag != 0 {
+		return nil, errors.New("it is several files joined end to end; save it again as one")
 	}
 	return &s, nil
 }

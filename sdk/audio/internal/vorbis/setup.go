@@ -46,7 +46,7 @@ type setupReader struct {
 	bitReader
 	setup
 	err       error
-	allowance int // how many more entries and values the codebooks may hold
+	allowance int // bounds the time and memory that the codebooks take
 }
 
 func (r *setupReader) require(sound bool, part string) {
@@ -80,7 +80,7 @@ func readSetup(packets [][]byte) (*setup, error) {
 	if len(packets) < headerPackets || !isHeader(packets[0], identificationHeader) || !isHeader(packets[2], setupHeader) {
 		return nil, errors.New("its headers are missing")
 	}
-	r := &setupReader{bitReader: bitReader{data: packets[0][signatureSize:]}, allowance: 1 << 20}
+	r := &setupReader{bitReader: bitReader{data: packets[0][signatureSize:]}, allowance: 1 << 21}
 	version := r.read(32)
 	r.channels, r.rate = r.read(8), r.read(32)
 	r.position += 3 * 32 // bit rates

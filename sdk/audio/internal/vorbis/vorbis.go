@@ -4,6 +4,8 @@
 // residues and mappings that use them. Each later packet is a short or long block of spectrum:
 // floor times residue. Its cosine transform, overlapped with that of the block before, is the sound.
 //
+// jfreymuth/oggvorbis is not used because its samples change where Go fuses multiplications.
+//
 // The file may come from a stranger's cartridge. A header is checked so that no packet can then
 // take more than bounded time and memory, and a damaged packet decodes to noise.
 package vorbis
@@ -49,7 +51,7 @@ func Open(file []byte, verify bool) (*track.Track, error) {
 	if s.first == s.last {
 		origin = max(origin, 0)
 	}
-	leadIn := min(max(-max(origin, -int64(total)), 0), int64(total))
+	leadIn := -min(max(origin, -int64(total)), 0)
 	for i := range t.Starts {
 		t.Starts[i] -= int32(leadIn)
 	}
