@@ -108,6 +108,9 @@ func (d *Domain) Ask(call int, args []wire.Value, onResults func([]wire.Value) e
 // HasWork reports whether the domain was called since its last checkpoint.
 func (d *Domain) HasWork() bool { return len(d.commands) > 0 || len(d.journal) > 0 }
 
+// Backlog is the size in bytes of what the domain was sent since its last checkpoint.
+func (d *Domain) Backlog() int { return d.journalBytes }
+
 // PutAsset hands the domain an asset, and keeps it for the domain's later processes.
 func (d *Domain) PutAsset(id int64, data []byte) {
 	d.flush()
