@@ -2,12 +2,14 @@ package cli
 
 import (
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/cmd/internal/project"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/contract"
+	"github.com/prometeu-go/prometeu/sdk/pbs"
 )
 
 func newBuildCommand() *cobra.Command {
@@ -50,13 +52,19 @@ func buildFor(cmd *cobra.Command, args []string, output string, contracts []*con
 		return nil, err
 	}
 	cartridge, diagnostics, err := game.Build()
-	if err := diagnostics.Print(cmd.ErrOrStderr()); err != nil {
-		return nil, err
-	}
-	if errors.Is(err, project.ErrBuildFailed) {
-		return nil, exitCode(exitError)
-	} else if err != nil {
+	if err := reportBuild(cmd.ErrOrStderr(), diagnostics, err); err != nil {
 		return nil, err
 	}
 	return cartridge, game.CheckOutput(output)
+}
+
+// reportBuild prints a build's diagnostics, and gives what is left to say of its error.
+func reportBuild(out io.Writer, diagnostics pbs.Diagnostics, err error) error {
+	if err := diagnostics.Print(out); err != nil {
+		return err
+	}
+	if errors.Is(err, project.ErrBuildFailed) {
+		return exitCode(exitError)
+	}
+	return err
 }

@@ -36,8 +36,21 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func newRootCommand() *cobra.Command {
-	root := &cobra.Command{Use: "prometeu", Short: "A fantasy console whose parts can be swapped in mid-game"}
+	root := &cobra.Command{
+		Use:   "prometeu",
+		Short: "A fantasy console whose parts can be swapped in mid-game",
+		Long: `Prometeu is a fantasy console whose parts can be swapped, or can crash, in
+mid-game without losing a frame. By itself it shows the hub, where you pick a
+cartridge from your library; the flags of run apply to it too.`,
+		Example: `  prometeu run                # the demo
+  prometeu new my-game && prometeu run my-game --watch
+  prometeu swap gfx term      # while a game runs`,
+	}
+	addHub(root)
 	root.AddCommand(
+		newRunCommand(),
+		newPsCommand(),
+		newSwapCommand(),
 		newBuildCommand(),
 		newCheckCommand(),
 		newDoctorCommand(),
