@@ -19,7 +19,7 @@ tasks:
     interactive: true
     deps: [build]
     cmds:
-      - scripts/demo.sh {{.CLI_ARGS}}
+      - bin/prometeu run {{.CLI_ARGS}}
 
   build:
     desc: Build the command and its plugins into bin/

@@ -58,6 +58,7 @@ cartridge from your library; the flags of run apply to it too.`,
 		newPluginCommand(),
 		newVersionCommand(),
 	)
+	addCompletions(root)
 	return root
 }
 
