@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/prometeu-go/prometeu/core/fault"
+	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
@@ -38,6 +39,7 @@ type Domain struct {
 	journal      []*entry // the game's requests since the checkpoint
 	journalBytes int
 	seq          uint64
+	called       bool // since the last tick
 
 	commands        []byte   // not yet sent
 	spare           [][]byte // buffers for commands
@@ -105,8 +107,8 @@ func (d *Domain) Ask(call int, args []wire.Value, onResults func([]wire.Value) e
 	return Ticket{d.submit(request, onResults)}
 }
 
-// HasWork reports whether the domain was called since its last checkpoint.
-func (d *Domain) HasWork() bool { return len(d.commands) > 0 || len(d.journal) > 0 }
+// HasWork reports whether the domain was called since its last tick.
+func (d *Domain) HasWork() bool { return len(d.commands) > 0 || d.called }
 
 // Backlog is the size in bytes of what the domain was sent since its last checkpoint.
 func (d *Domain) Backlog() int { return d.journalBytes }
@@ -161,6 +163,7 @@ func (d *Domain) flush() {
 func (d *Domain) submit(request wire.Request, onResults func([]wire.Value) error) *entry {
 	d.seq++
 	request.Seq = d.seq
+	d.called = request.Query() == wire.NoQuery || d.Contract.Calls[request.Call].Name != contract.Tick
 	e := &entry{Request: request, onResults: onResults}
 	d.journal = append(d.journal, e)
 	d.journalBytes += e.size()
