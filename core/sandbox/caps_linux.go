@@ -17,7 +17,11 @@ import (
 	"github.com/prometeu-go/prometeu/core/sandbox/internal/tree"
 )
 
-const mebibyte = 1 << 20
+const (
+	mebibyte = 1 << 20
+	// mostThreads keeps a plugin from using up the process ids that the core needs too.
+	mostThreads = 1024
+)
 
 // hardLimits stop one process between two looks of the watcher. They lie above
 // the caps, so that a program gets far enough past one to be told which.
@@ -54,9 +58,9 @@ func (p *Process) enforce(launch *Launch) {
 
 // usage is what a tree holds.
 type usage struct {
-	memory, scratch int64
-	openFiles       int
-	nameless        map[[2]uint64]bool // by device and inode, so that each counts once
+	memory, scratch    int64
+	openFiles, threads int
+	nameless           map[[2]uint64]bool // by device and inode, so that each counts once
 }
 
 func passedCap(members []int, dir string, limits Limits) string {
@@ -70,6 +74,8 @@ func passedCap(members []int, dir string, limits Limits) string {
 	switch {
 	case used.memory > int64(limits.MemoryMiB)*mebibyte:
 		return fmt.Sprintf("%d MiB of memory", limits.MemoryMiB)
+	case used.threads > mostThreads:
+		return fmt.Sprintf("%d threads", mostThreads)
 	case used.openFiles > limits.OpenFiles:
 		return fmt.Sprintf("%d open files", limits.OpenFiles)
 	case !used.fitsWithFolder(dir, int64(limits.ScratchMiB)*mebibyte):
@@ -80,14 +86,17 @@ func passedCap(members []int, dir string, limits Limits) string {
 
 // addProcess counts one process. If it has just ended, it holds nothing.
 func (u *usage) addProcess(proc string) {
+	var threads unix.Stat_t
+	if unix.Stat(proc+"/task", &threads) == nil {
+		u.threads += int(threads.Nlink) - 2
+	}
 	var size, resident int64
 	pages, _ := os.ReadFile(proc + "/statm")
 	_, _ = fmt.Sscan(string(pages), &size, &resident)
 	if size == 0 {
 		// The first thread has ended. The others may live on, and show what the process holds.
-		threads, _ := os.ReadDir(proc + "/task")
-		if len(threads) > 1 {
-			u.addProcess(proc + "/task/" + threads[len(threads)-1].Name())
+		if others, _ := os.ReadDir(proc + "/task"); len(others) > 1 {
+			u.addProcess(proc + "/task/" + others[len(others)-1].Name())
 		}
 		return
 	}

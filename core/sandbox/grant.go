@@ -25,10 +25,10 @@ const (
 // GrantForms lists the grants for messages and help.
 const GrantForms = "display, terminal, sound, read:PATH, write:PATH, listen:PORT, connect:PORT or env:NAME"
 
-// Grant is one thing that a program may reach.
+// Grant is one thing that a program may reach. Files hold it only as text.
 type Grant struct {
-	Kind  Kind
-	Value string // the path, port or name
+	Kind  Kind   `toml:"-"`
+	Value string `toml:"-"` // the path, port or name
 }
 
 // ParseGrant reads a grant as users write it, such as "sound" or "read:/srv/shaders".

@@ -47,7 +47,7 @@ func (s Support) Excess(grant Grant) string {
 	case !s.Confines():
 		return ""
 	case grant.Kind == Connect && s.ABI < abiTCP:
-		return "on this kernel it reaches every TCP port and every Unix socket of yours"
+		return "on this kernel it can connect to and listen on every TCP port, and reaches every Unix socket of yours"
 	case grant.Kind == Listen && s.ABI < abiTCP:
 		return "on this kernel it can listen on every TCP port"
 	case (grant.Kind == Display || grant.Kind == Sound || grant.Kind == Connect) && s.ABI < abiUnixSockets:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
@@ -50,6 +51,9 @@ func parseLayer(path string, data []byte) (Layer, error) {
 		domains[name] = domain
 	}
 	for name, domain := range domains {
+		if slices.Contains(domain.Allow, sandbox.Grant{}) {
+			return Layer{}, fmt.Errorf("%s: %s.allow needs %s", path, name, shapeOf(toml.Key{"allow"}))
+		}
 		limits := domain.Limits
 		const most = 1 << 24
 		if values := []int{limits.MemoryMiB, limits.ScratchMiB, limits.OpenFiles, limits.Processes}; slices.Min(values) < 0 || slices.Max(values) > most {
