@@ -1,0 +1,14 @@
+// Achievements is a sixth domain, of which the console knows only achievements.json.
+package main
+
+import "github.com/prometeu-go/prometeu/sdk/plugin"
+
+//go:generate go run github.com/prometeu-go/prometeu/sdk/bindgen -o calls.gen.go achievements.json
+
+func main() { plugin.Serve(newPlugin()) }
+
+func newPlugin() plugin.Plugin {
+	return plugin.Plugin{Name: "achievements", Open: func(session *plugin.Session) (plugin.Handler, error) {
+		return Bind(&board{session: session}), nil
+	}}
+}
