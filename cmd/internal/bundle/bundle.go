@@ -13,7 +13,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,6 +26,13 @@ const (
 	// carries the version, which is always that of the command in front of it.
 	mark          = "prometeu bundle, format 1"
 	cartridgeName = "game" + cart.Extension
+)
+
+var (
+	// ErrDamaged means that the executable is a bundle, but not a whole one.
+	ErrDamaged = errors.New("this bundle is damaged; get a fresh copy")
+	// ErrNotCarried means that the bundle has no such file.
+	ErrNotCarried = errors.New("is not in this bundle")
 )
 
 // Bundle is an open bundle.
@@ -98,7 +104,7 @@ func (b *Bundle) List(folder string) []string {
 }
 
 // Unpack gives the path of a carried file under a cache folder, and writes it
-// there unless it is there already. A name that isn't carried is fs.ErrNotExist.
+// there unless it is there already.
 func (b *Bundle) Unpack(name, cache string) (string, error) {
 	member, err := b.member(name)
 	if err != nil {
@@ -131,9 +137,7 @@ func (b *Bundle) member(name string) (*zip.File, error) {
 			return member, nil
 		}
 	}
-	return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
+	return nil, fmt.Errorf("%s %w", name, ErrNotCarried)
 }
 
-func damaged(err error) error {
-	return fmt.Errorf("this bundle is damaged; get a fresh copy (%w)", err)
-}
+func damaged(err error) error { return fmt.Errorf("%w (%v)", ErrDamaged, err) }

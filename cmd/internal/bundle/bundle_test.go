@@ -3,10 +3,8 @@ package bundle_test
 import (
 	"bytes"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/prometeu-go/prometeu/cmd/internal/bundle"
@@ -58,7 +56,7 @@ func TestABundleGivesBackWhatItCarries(t *testing.T) {
 	if got := must(os.ReadFile(must(opened.Unpack("programs/window", cache)))); string(got) != "a plugin" {
 		t.Errorf("a copy that was cut short gave %q", got)
 	}
-	if _, err := opened.Unpack("programs/sound", cache); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := opened.Unpack("programs/sound", cache); !errors.Is(err, bundle.ErrNotCarried) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -73,7 +71,7 @@ func TestADamagedProgramIsNeverUnpacked(t *testing.T) {
 	opened := must(bundle.Open(file(t, bytes.Replace(must(os.ReadFile(sample(t))), []byte("a plugin"), []byte("a plug!n"), 1))))
 	defer opened.Close()
 	cache := t.TempDir()
-	if _, err := opened.Unpack("programs/window", cache); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if _, err := opened.Unpack("programs/window", cache); !errors.Is(err, bundle.ErrDamaged) {
 		t.Errorf("got %v", err)
 	}
 	if left := must(filepath.Glob(filepath.Join(cache, "*", "*"))); len(left) > 0 {

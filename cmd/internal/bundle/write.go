@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -19,6 +20,20 @@ type Contents struct {
 	Cartridge *cart.Cartridge
 	// Files maps each name in the bundle to the path of the file to carry.
 	Files map[string]string
+}
+
+// CheckOutput refuses an output that is one of the files that the bundle is made of, or one of the others.
+func (c Contents) CheckOutput(output string, others ...string) error {
+	existing, err := os.Stat(output)
+	if err != nil {
+		return nil
+	}
+	for _, input := range slices.AppendSeq(append(others, c.Console), maps.Values(c.Files)) {
+		if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) && !info.IsDir() {
+			return fmt.Errorf("%s is what the bundle is made from; choose another output", output)
+		}
+	}
+	return nil
 }
 
 // Write makes a bundle. The same contents always give the same bytes.

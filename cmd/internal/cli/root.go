@@ -52,6 +52,7 @@ cartridge from your library; the flags of run apply to it too.`,
 		newPsCommand(),
 		newSwapCommand(),
 		newBuildCommand(),
+		newBundleCommand(),
 		newCheckCommand(),
 		newDoctorCommand(),
 		newNewCommand(),
@@ -74,7 +75,7 @@ func Main(args []string) int {
 		time.Sleep(1800 * time.Millisecond)
 		os.Exit(exitInterrupted)
 	})()
-	return execute(ctx, newRootCommand(), args)
+	return execute(ctx, newMainCommand(), args)
 }
 
 func execute(ctx context.Context, root *cobra.Command, args []string) int {

@@ -14,6 +14,9 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/pbs"
 )
 
+const keysHelp = `Keys: arrows, Z, X, A, S, Q, W, Enter and Backspace are the pad. P pauses, N steps
+a frame, F3 shows costs, F7 saves a screenshot, F8 a GIF, and Esc quits.`
+
 func newRunCommand() *cobra.Command {
 	var flags runFlags
 	var watching bool
@@ -23,8 +26,7 @@ func newRunCommand() *cobra.Command {
 		Long: `Plays a project, a .pbs file, a cartridge folder or a .pmc. With no PATH it plays
 the project here, or else the demo.
 
-Keys: arrows, Z, X, A, S, Q, W, Enter and Backspace are the pad. P pauses, N steps
-a frame, F3 shows costs, F7 saves a screenshot, F8 a GIF, and Esc quits.`,
+` + keysHelp,
 		Example: `  prometeu run
   prometeu run my-game --watch
   prometeu run game.pmc --use gfx=term --recover

@@ -31,6 +31,9 @@ func (f *Flags) RegisterUse(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.uses, "use", nil, "choose a plugin by name or path: `DOMAIN=PLUGIN`; repeatable")
 }
 
+// UseByDefault makes choices, as DOMAIN=PLUGIN, that any --use overrides.
+func (f *Flags) UseByDefault(uses ...string) { f.uses = append(uses, f.uses...) }
+
 // Options checks the flags' form. Its error is bad usage.
 func (f *Flags) Options() (options Options, err error) {
 	options = Options{Layer: Layer{DataDir: f.dataDir}, Config: f.config}
