@@ -50,17 +50,27 @@ func describeAsset(asset importer.Asset) pbs.Asset {
 }
 
 func (p *Project) buildLoneFile() (*cart.Cartridge, pbs.Diagnostics, error) {
-	// The saves belong to the file, by whichever path it was reached.
-	fullPath, err := filepath.Abs(p.Path)
-	if err == nil {
-		fullPath, err = filepath.EvalSymlinks(fullPath)
-	}
+	chosen, err := loneSettings(p.Path)
 	if err != nil {
 		return nil, nil, err
 	}
-	name := filepath.Base(p.Path)
-	chosen := settings{Name: fullPath, Title: strings.TrimSuffix(name, filepath.Ext(name))}
-	return p.compile(pbs.Input{Files: os.DirFS(filepath.Dir(p.Path)), LoneFile: name}, chosen, nil)
+	return p.compile(pbs.Input{Files: os.DirFS(filepath.Dir(p.Path)), LoneFile: filepath.Base(p.Path)}, chosen, nil)
+}
+
+// LoneManifest gives the manifest of a game that is one file and reaches these domains.
+func LoneManifest(path string, reachedDomains []string) (cart.Manifest, error) {
+	chosen, err := loneSettings(path)
+	return chosen.manifest(reachedDomains), err
+}
+
+func loneSettings(path string) (settings, error) {
+	// The saves belong to the file, by whichever path it was reached.
+	fullPath, err := filepath.Abs(path)
+	if err == nil {
+		fullPath, err = filepath.EvalSymlinks(fullPath)
+	}
+	name := filepath.Base(path)
+	return settings{Name: fullPath, Title: strings.TrimSuffix(name, filepath.Ext(name))}, err
 }
 
 // compile adds the program and the manifest, unless any diagnostic, old or new, is an error.

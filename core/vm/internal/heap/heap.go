@@ -38,6 +38,8 @@ type Heap struct {
 	Work int64
 	// Collections counts the collections so far.
 	Collections int64
+	// Stress makes every allocation collect first and spoil what was freed, so that a missed root shows at once.
+	Stress bool
 
 	memory abi.Memory
 	layout *abi.Layout
@@ -70,6 +72,9 @@ func (h *Heap) Allocate(size int64) (uint32, error) {
 	if size > MaxLive {
 		return 0, ErrFull
 	}
+	if h.Stress {
+		return h.allocateUnderStress(uint32(size))
+	}
 	if h.allocated+size <= h.allowance {
 		if address, found := h.place(uint32(size), minSpan); found {
 			return address, nil
@@ -86,6 +91,19 @@ func (h *Heap) Allocate(size int64) (uint32, error) {
 		}
 	}
 	return 0, ErrFull
+}
+
+func (h *Heap) allocateUnderStress(size uint32) (uint32, error) {
+	top := h.top
+	h.Collect()
+	for word := h.used.nextClear(0); word < top; word = h.used.nextClear(word + 1) {
+		h.memory.SetUint64(h.address(word), 0x7A7A7A7A7A7A7A7A)
+	}
+	address, found := h.place(size, 0)
+	if h.Next, h.Limit, h.Work = 0, 0, 0; !found {
+		return 0, ErrFull
+	}
+	return address, nil
 }
 
 // CollectIfDue collects a little ahead of need. Between frames that costs the game nothing.
