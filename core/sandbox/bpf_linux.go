@@ -3,12 +3,13 @@ package sandbox
 import (
 	"maps"
 	"slices"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
 // verdict is a piece of seccomp program in which every path returns.
-type verdict []unix.SockFilter
+type verdict []syscall.SockFilter
 
 func allow() verdict { return verdict{{Code: unix.BPF_RET, K: unix.SECCOMP_RET_ALLOW}} }
 
@@ -25,8 +26,8 @@ const (
 	offsetArguments    = 16
 )
 
-func load(offset uint32) unix.SockFilter {
-	return unix.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
+func load(offset uint32) syscall.SockFilter {
+	return syscall.SockFilter{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS, K: offset}
 }
 
 // branch compares the loaded word with a value.
@@ -51,7 +52,7 @@ func (a argument) oneOf(values []uint32, then, otherwise verdict) verdict {
 	program := verdict{load(offsetArguments + 8*a.index), {Code: unix.BPF_ALU | unix.BPF_AND, K: a.mask}}
 	for index, value := range values {
 		later := uint8(len(values) - 1 - index)
-		test := unix.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ, K: value, Jt: later}
+		test := syscall.SockFilter{Code: unix.BPF_JMP | unix.BPF_JEQ, K: value, Jt: later}
 		if later == 0 {
 			test.Jf = uint8(len(then))
 		}
@@ -73,7 +74,7 @@ type span struct {
 // the program for every number when it is installed, so a short path saves
 // time at each start. Calls that aren't in the table don't exist, which is
 // what makes libraries fall back to older ones.
-func compile(table map[uint32]verdict) []unix.SockFilter {
+func compile(table map[uint32]verdict) []syscall.SockFilter {
 	var spans []span
 	for number := range slices.Max(slices.Collect(maps.Keys(table))) + 2 {
 		verdict, listed := table[number]

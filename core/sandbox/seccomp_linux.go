@@ -2,7 +2,11 @@
 
 package sandbox
 
-import "golang.org/x/sys/unix"
+import (
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
 
 // harmless are the calls that act only on the process itself, on descriptors
 // that it holds, or on paths, which Landlock judges.
@@ -54,7 +58,7 @@ var forbidden = [...]uint32{
 }
 
 // buildFilter makes the seccomp filter for the program, whose first process has this pid.
-func buildFilter(program *Program, support Support, pid int) []unix.SockFilter {
+func buildFilter(program *Program, support Support, pid int) []syscall.SockFilter {
 	table := callTable{}
 	table.set(allow(), harmless[:]...)
 	table.set(deny(), forbidden[:]...)

@@ -2,9 +2,9 @@
 
 package sandbox
 
-import "golang.org/x/sys/unix"
+import "syscall"
 
 // With no table of system calls, kernelSupport reports that nothing can be confined.
 const auditArchitecture = 0
 
-func buildFilter(*Program, Support, int) []unix.SockFilter { return deny() }
+func buildFilter(*Program, Support, int) []syscall.SockFilter { return deny() }

@@ -37,7 +37,8 @@ func spawn(launch *Launch, access *access, support Support) (*Process, error) {
 	// A session of its own has no terminal, so Ctrl-C and Ctrl-Z reach only the core.
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 
-	var plan launcher.Plan
+	plan := launcher.Plan{Calls: launcher.Calls{
+		CloseRange: unix.SYS_CLOSE_RANGE, LandlockRestrictSelf: unix.SYS_LANDLOCK_RESTRICT_SELF, Seccomp: unix.SYS_SECCOMP}}
 	var rules *ruleset
 	if support.Confines() {
 		if rules, err = newRuleset(launch, support); err != nil {

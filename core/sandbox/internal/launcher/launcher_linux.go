@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"syscall"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
 )
 
 // Name is the launcher's argument 0. The others are the descriptor of its line
@@ -17,21 +15,36 @@ const Name = "prometeu-launcher"
 // StepExecute is the last step, whose failure is the program's own.
 const StepExecute = "execute"
 
+// From the kernel's headers, since importing x/sys/unix would make the launcher wait its turn.
+const (
+	limitLocks         = 10
+	closeRangeOnExec   = 4
+	setNoNewPrivileges = 38
+	seccompSetFilter   = 1
+	seccompNoBarrier   = 4
+	capabilityVersion3 = 0x20080522
+	capabilityDAC      = 1 // CAP_DAC_OVERRIDE
+)
+
+// Calls are the numbers of the system calls that package syscall is too old to know.
+type Calls struct{ CloseRange, LandlockRestrictSelf, Seccomp uintptr }
+
 // Limits are the kernel's limits for each process.
 type Limits struct{ DataBytes, FileBytes, OpenFiles uint64 }
 
 // Plan is what the launcher applies to itself. Both ends are one executable, so it travels as raw memory.
 type Plan struct {
 	// Mark tags an unconfined tree; see package tree.
-	Mark uint64
+	Mark  uint64
+	Calls Calls
 
 	limits       Limits
 	filterLength uint16
-	filter       [1024]unix.SockFilter
+	filter       [1024]syscall.SockFilter
 }
 
 // Confine adds the limits, a seccomp filter and the Landlock ruleset to the plan.
-func (p *Plan) Confine(limits Limits, filter []unix.SockFilter) {
+func (p *Plan) Confine(limits Limits, filter []syscall.SockFilter) {
 	p.limits = limits
 	p.filterLength = uint16(copy(p.filter[:len(filter)], filter))
 }
@@ -54,7 +67,7 @@ func init() {
 	if err == nil {
 		step, err := launch(line, os.Args[2:])
 		number, _ := err.(syscall.Errno)
-		_, _ = unix.Write(line, append([]byte{byte(number)}, step...)) // nobody else could be told
+		_, _ = syscall.Write(line, append([]byte{byte(number)}, step...)) // nobody else could be told
 	}
 	os.Exit(127)
 }
@@ -63,24 +76,24 @@ func init() {
 func launch(line int, program []string) (step string, err error) {
 	var plan Plan
 	for rest := plan.Bytes(); len(rest) > 0; {
-		count, err := unix.Read(line, rest)
-		if err == unix.EINTR {
+		count, err := syscall.Read(line, rest)
+		if err == syscall.EINTR {
 			continue
 		}
 		if count <= 0 {
-			return "read the plan", unix.EPIPE
+			return "read the plan", syscall.EPIPE
 		}
 		rest = rest[count:]
 	}
 	environment := os.Environ()
 
 	// Whatever the core itself inherited stops here too. Any kernel with Landlock has this call.
-	unix.CloseOnExec(line)
-	err = unix.CloseRange(uint(line), ^uint(0), unix.CLOSE_RANGE_CLOEXEC)
+	syscall.CloseOnExec(line)
+	err = call(plan.Calls.CloseRange, uintptr(line), 1<<32-1, closeRangeOnExec)
 	switch {
 	case plan.filterLength == 0:
 		// Where the hard limit leaves no room for the mark, the tree is still known by its group.
-		_ = unix.Setrlimit(unix.RLIMIT_LOCKS, &unix.Rlimit{Cur: plan.Mark, Max: unix.RLIM_INFINITY})
+		_ = syscall.Setrlimit(limitLocks, &syscall.Rlimit{Cur: plan.Mark, Max: 1<<64 - 1})
 	case err != nil:
 		return "close descriptors", err
 	default:
@@ -88,7 +101,7 @@ func launch(line int, program []string) (step string, err error) {
 			return step, err
 		}
 	}
-	return StepExecute, unix.Exec(program[0], program, environment)
+	return StepExecute, syscall.Exec(program[0], program, environment)
 }
 
 func confine(plan *Plan, ruleset int) (step string, err error) {
@@ -96,52 +109,68 @@ func confine(plan *Plan, ruleset int) (step string, err error) {
 		resource int
 		most     uint64
 	}{
-		{unix.RLIMIT_CORE, 0},
-		{unix.RLIMIT_FSIZE, plan.limits.FileBytes},
-		{unix.RLIMIT_NOFILE, plan.limits.OpenFiles},
+		{syscall.RLIMIT_CORE, 0},
+		{syscall.RLIMIT_FSIZE, plan.limits.FileBytes},
+		{syscall.RLIMIT_NOFILE, plan.limits.OpenFiles},
 		// A limit on address space would kill Go programs at their start.
-		{unix.RLIMIT_DATA, plan.limits.DataBytes},
+		{syscall.RLIMIT_DATA, plan.limits.DataBytes},
 	} {
 		if err := lowerLimit(limit.resource, limit.most); err != nil {
 			return "set limits", err
 		}
 	}
-	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+	if err := call(syscall.SYS_PRCTL, setNoNewPrivileges, 1, 0); err != nil {
 		return "give up new privileges", err
 	}
 	if err := dropCapabilities(); err != nil {
 		return "drop capabilities", err
 	}
-	if _, _, number := unix.RawSyscall(unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(ruleset), 0, 0); number != 0 {
-		return "apply the Landlock rules", number
+	if err := call(plan.Calls.LandlockRestrictSelf, uintptr(ruleset), 0, 0); err != nil {
+		return "apply the Landlock rules", err
 	}
 	// Without the flag, kernels before 5.16 slow every filtered process with a speculation barrier.
-	filter := unix.SockFprog{Len: plan.filterLength, Filter: &plan.filter[0]}
-	if _, _, number := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER,
-		unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW, uintptr(unsafe.Pointer(&filter))); number != 0 {
+	filter := syscall.SockFprog{Len: plan.filterLength, Filter: &plan.filter[0]}
+	if _, _, number := syscall.RawSyscall(plan.Calls.Seccomp, seccompSetFilter, seccompNoBarrier, uintptr(unsafe.Pointer(&filter))); number != 0 {
 		return "apply the seccomp filter", number
 	}
 	return "", nil
 }
 
 func lowerLimit(resource int, most uint64) error {
-	var limit unix.Rlimit
-	if err := unix.Getrlimit(resource, &limit); err != nil {
+	var limit syscall.Rlimit
+	if err := syscall.Getrlimit(resource, &limit); err != nil {
 		return err
 	}
 	most = min(most, limit.Max)
-	return unix.Setrlimit(resource, &unix.Rlimit{Cur: most, Max: most})
+	return syscall.Setrlimit(resource, &syscall.Rlimit{Cur: most, Max: most})
 }
 
 // dropCapabilities leaves root only its right to files that other users own,
 // so that a granted path works for it. Landlock still decides which paths.
 func dropCapabilities() error {
-	header := unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
-	var held [2]unix.CapUserData
-	if err := unix.Capget(&header, &held[0]); err != nil {
+	type sets struct{ effective, permitted, inheritable uint32 }
+	header := struct{ version, pid uint32 }{version: capabilityVersion3}
+	var held [2]sets
+	exchange := func(number uintptr) error {
+		_, _, failure := syscall.RawSyscall(number, uintptr(unsafe.Pointer(&header)), uintptr(unsafe.Pointer(&held)), 0)
+		return errorOf(failure)
+	}
+	if err := exchange(syscall.SYS_CAPGET); err != nil {
 		return err
 	}
-	kept := held[0].Permitted & (1 << unix.CAP_DAC_OVERRIDE)
-	held = [2]unix.CapUserData{{Effective: kept, Permitted: kept}}
-	return unix.Capset(&header, &held[0])
+	kept := held[0].permitted & (1 << capabilityDAC)
+	held = [2]sets{{effective: kept, permitted: kept}}
+	return exchange(syscall.SYS_CAPSET)
+}
+
+func call(number, first, second, third uintptr) error {
+	_, _, failure := syscall.RawSyscall6(number, first, second, third, 0, 0, 0)
+	return errorOf(failure)
+}
+
+func errorOf(number syscall.Errno) error {
+	if number == 0 {
+		return nil
+	}
+	return number
 }
