@@ -119,11 +119,16 @@ func Eventually(t testing.TB, check func() error) {
 
 // CheckEnlarged checks that a window shows a 320 x 180 picture exactly: at a scale, centred, on black.
 func CheckEnlarged(window *image.RGBA, picture image.Image, scale int) error {
+	return CheckEnlargedWithin(window.Bounds(), window, picture, scale)
+}
+
+// CheckEnlargedWithin is [CheckEnlarged] for a region of the window.
+func CheckEnlargedWithin(region image.Rectangle, window *image.RGBA, picture image.Image, scale int) error {
 	size := window.Bounds().Size()
 	part := image.Rect(0, 0, gfx.Width*scale, gfx.Height*scale)
 	part = part.Add(size.Sub(part.Max).Div(2))
-	for y := range size.Y {
-		for x := range size.X {
+	for y := region.Min.Y; y < region.Max.Y; y++ {
+		for x := region.Min.X; x < region.Max.X; x++ {
 			var want [3]uint32
 			if image.Pt(x, y).In(part) {
 				want[0], want[1], want[2], _ = picture.At((x-part.Min.X)/scale, (y-part.Min.Y)/scale).RGBA()
