@@ -150,7 +150,7 @@ func (e *encoder) node(node *ir.Node) {
 
 func (e *encoder) conditional(node *ir.Node) {
 	condition, first, second := node.Args[0], node.Body, node.Else
-	if condition.Op == ir.Not && !e.negatesFreely(condition.Args[0]) {
+	if e.betterNegated(condition) {
 		condition, first, second = condition.Args[0], second, first
 	}
 	e.push(condition)
@@ -217,7 +217,7 @@ func (e *encoder) jump(node *ir.Node) {
 
 func (e *encoder) jumpIf(node *ir.Node) {
 	condition := node.Args[0]
-	negated := condition.Op == ir.Not && !e.negatesFreely(condition.Args[0])
+	negated := e.betterNegated(condition)
 	if !negated && node.Target.Op != ir.Loop && node.Target != e.function.Block {
 		// Nothing reads a block's results before it ends, so setting them is harmless if the branch is not taken.
 		e.assign(node.Target.Results, node.Values())

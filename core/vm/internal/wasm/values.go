@@ -161,9 +161,14 @@ func (e *encoder) convert(from, to ir.Type) {
 	}
 }
 
-// negatesFreely tells whether a condition's opposite is one comparison. Because of NaN, that of < on floats is not.
-func (e *encoder) negatesFreely(node *ir.Node) bool {
-	return e.values[node.ID()].height > 0 && node.Op >= ir.Equal && node.Op <= ir.FloatEqual
+// betterNegated tells whether a condition is a Not that is cheaper to undo by swapping the ways that it leads to.
+// The opposite of most comparisons is another, but because of NaN, that of < on floats is not.
+func (e *encoder) betterNegated(node *ir.Node) bool {
+	if node.Op != ir.Not || e.values[node.ID()].height == 0 {
+		return false
+	}
+	operand := node.Args[0]
+	return e.values[operand.ID()].height == 0 || operand.Op < ir.Equal || operand.Op > ir.FloatEqual
 }
 
 // condition pushes whether a Bool has that value.
