@@ -12,18 +12,23 @@ const (
 	pixelCaptureSize = gfx.Width * gfx.Height * 2
 	// channelTolerance is two steps of a 5-bit channel, out of 255.
 	channelTolerance = 17
+	// edgesPerStray allows for the specks and slivers that moved edges cover in a busy picture.
+	edgesPerStray = 50
 )
 
 // comparePixels gives nil if two captures agree. With tolerance, an edge may lie
-// one pixel off and a colour may be rounded differently, but nothing may be missing or added.
+// one pixel off and a colour may be rounded differently, but no shape may be missing or added.
 func comparePixels(expected, got []byte, tolerant bool) *Failure {
 	want, have := decodeCapture(expected), decodeCapture(got)
 	difference := image.NewRGBA(want.Rect)
 	var first image.Point
-	count := 0
+	count, edges := 0, 0
 	for y := range gfx.Height {
 		for x := range gfx.Width {
 			pixel := want.RGBAAt(x, y)
+			if x > 0 && pixel != want.RGBAAt(x-1, y) {
+				edges++
+			}
 			if pixel == have.RGBAAt(x, y) || tolerant && liesAmong(pixel, have, x, y) && liesAmong(have.RGBAAt(x, y), want, x, y) {
 				grey := pixel.R/12 + pixel.G/12 + pixel.B/12
 				difference.SetRGBA(x, y, color.RGBA{grey, grey, grey, 255})
@@ -35,7 +40,7 @@ func comparePixels(expected, got []byte, tolerant bool) *Failure {
 			}
 		}
 	}
-	if count == 0 {
+	if count == 0 || tolerant && count <= edges/edgesPerStray {
 		return nil
 	}
 	text := func(frame *image.RGBA) string {

@@ -85,7 +85,7 @@ func (t *Trace) check(record wire.Record) error {
 			return err
 		}
 		if t.reply.Event {
-			return errors.New("an event stands for a reply")
+			return errors.New("an event stands for the reply")
 		}
 		return wire.CheckReply(t.Contract, &t.request, &t.reply)
 	}
