@@ -22,10 +22,17 @@ type suite struct {
 func suites() []suite {
 	return []suite{
 		{"logic", "Game logic, beside Lua 5.4 and LuaJIT", logicSuite},
+		{"calls", "Host calls, beside stock go-plugin gRPC", callsSuite},
+		{"console", "Starting, and running at 60 Hz", consoleSuite},
+		{"swap", "Swap and recovery, with 64 MiB of assets resident", swapSuite},
+		{"outputs", "The files that run writes", outputsSuite},
 	}
 }
 
 func main() {
+	if serveStockPlugin() {
+		return
+	}
 	s := &session{}
 	flag.StringVar(&s.binaries, "bin", "", "a `folder` with the commands already built")
 	flag.IntVar(&s.runs, "runs", 3, "how many `times` to run each thing; the fastest counts")

@@ -6,6 +6,7 @@ package screen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/prometeu-go/prometeu/core/fault"
@@ -58,6 +59,10 @@ func Crash(f *fault.Fault, resumable bool) *gfx.Frame {
 	details := f.Places()
 	if f.Plugin != "" {
 		details = append([]string{"domain  " + f.Domain, "plugin  " + f.Plugin}, f.Stderr...)
+		// A Go stack trace is for the report.
+		if trace := slices.IndexFunc(details, func(line string) bool { return strings.HasPrefix(line, "goroutine ") }); trace >= 0 {
+			details = details[:trace]
+		}
 	}
 	write(canvas, fit(details, room-len(message)), y+6, look.dim)
 
