@@ -97,7 +97,7 @@ func (b *body) callbackCallee(at ast.Expr, value ir.Expr) (receiver ir.Expr, ove
 // methodsOf returns the overloads that a value of a type has for a name.
 func (b *body) methodsOf(t *types.Type, name string) []*function {
 	declared := b.declared[t]
-	if declared == nil {
+	if declared == nil || t.Kind == types.KindEnum {
 		return b.callable(b.builtinMethodsOf(t, name))
 	}
 	return b.callable(append(slices.Clip(declared.methods[name]), declared.implemented[name]...))

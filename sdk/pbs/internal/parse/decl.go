@@ -16,8 +16,8 @@ func File(file *source.File, report *diag.List) *ast.File {
 	for !p.at(lex.EOF) {
 		start, decl := p.index, &ast.Decl{}
 		if !p.attempt(func() { p.topLevel(tree, decl) }) {
-			decl.Damaged, tree.Damaged = true, true
-			p.skipDeclaration(start)
+			decl.Damaged = true
+			tree.Damaged = p.skipDeclaration(start) || decl.Name.Text == "" || tree.Damaged
 		}
 		if decl.Name.Text != "" {
 			tree.Decls = append(tree.Decls, decl)
@@ -72,7 +72,7 @@ func declaredKind(word string) (ast.DeclKind, bool) {
 
 func (p *parser) topLevel(tree *ast.File, decl *ast.Decl) {
 	decl.Attributes = p.attributes()
-	if (p.atWord("pub") || p.atWord("export")) && p.peek(1).Word {
+	if p.atForeignModifier() {
 		p.slip(p.next().Span, "a declaration does not say who can see it", "list it in the module's mod.barrel, as in `pub fn spawn;`")
 	}
 	if p.atWord("local") && p.text(p.peek(1)) == "function" {

@@ -92,18 +92,24 @@ func (p *parser) startsStatement() bool {
 }
 
 // skipDeclaration passes what is left of a top-level declaration that failed, where start was its first token.
-func (p *parser) skipDeclaration(start int) {
+// It tells whether it passed a function.
+func (p *parser) skipDeclaration(start int) (passedFunction bool) {
 	p.seek(max(p.index, start+1))
 	for !p.at(lex.EOF) && !p.atDeclaration() && !p.at(lex.Declare) && !p.at(lex.Import) {
 		if p.token.StartsLine && p.indentation() == 0 && p.atForeignDeclaration() {
-			return
+			break
 		}
-		p.next()
+		passedFunction = p.next().Kind == lex.Fn || passedFunction
 	}
+	return passedFunction
 }
 
 func (p *parser) atForeignDeclaration() bool {
-	return p.at(lex.Let) || p.atForeignFn() || p.atForeignLet() || p.atBareDeclaration()
+	return p.at(lex.Let) || p.atForeignFn() || p.atForeignLet() || p.atBareDeclaration() || p.atForeignModifier() || p.atWord("class")
+}
+
+func (p *parser) atForeignModifier() bool {
+	return (p.atWord("pub") || p.atWord("export")) && p.peek(1).Word
 }
 
 // atForeignFn tells whether a function starts here with another language's word for `fn`.
