@@ -29,7 +29,7 @@ func Files() map[string][]byte {
 		"sunset.png": sunset().PNG(),
 		"coin.wav":   synth.NewTape(0.3).Score(chip, 0.05, "B5 E6 . . . .").WAV(),
 		"bell.wav":   convert(synth.NewTape(0.4).Score(bell, 0.1, "A5 . . ."), "sox IN -b 24 -r 22050 OUT.wav gain -6 remix 1 1v0.5"),
-		"hum.wav":    convert(synth.NewTape(0.1), "sox -n -e float -b 32 -r 8000 OUT.wav synth 0.1 sine 220 gain -10"),
+		"hum.wav":    convert(synth.NewTape(0.1), "sox -r 8000 -n -e float -b 32 OUT.wav synth 0.1 sine 220 gain -10"),
 		"chime.flac": convert(synth.NewTape(0.4).Score(bell, 0.05, "C5 E5 G5 C6 . . . ."), "sox IN -b 16 -r 32000 OUT.flac gain -6"),
 		"laser.ogg":  convert(synth.NewTape(0.4).Score(laser, 0.1, "C7 . . ."), "oggenc --serial 1 IN -o OUT.ogg"),
 		"theme.ogg":  convert(theme.Record(), "oggenc --serial 1 -q 4 IN -o OUT.ogg"),
@@ -68,6 +68,6 @@ func sunset() *paint.Canvas {
 	sky := paint.Ramp{0x402870, 0xA03878, 0xF06848, 0xFFB850}
 	picture := paint.New(width, height).Shade(func(x, y int) paint.Color { return sky.Dither(float64(y)/24, x, y) })
 	return picture.Disc(34, 17, 7, 0xFFF4B0).
-		Polygon(paint.Path(0, 30, 0, 20, 12, 11, 26, 24, 38, 20, 46, 23, 56, 16, 56, 30), 0x382050).
-		Polygon(paint.Path(0, 30, 0, 26, 18, 23, 36, 28, 56, 24, 56, 30), 0x181028)
+		Polygon(paint.Path(0, 30, 0, 20, 12, 11, 26, 24, 38, 20, 46, 23, 56, 20, 56, 30), 0x382050).
+		Polygon(paint.Path(0, 30, 0, 26, 18, 23, 36, 28, 56, 26, 56, 30), 0x181028)
 }
