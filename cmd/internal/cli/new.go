@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -23,11 +24,15 @@ its saves are kept under.`,
 			if args[0] == "" {
 				return usagef("name the game's folder")
 			}
-			if err := starter.Create(args[0]); err != nil {
+			folder, err := filepath.Abs(args[0])
+			if err != nil {
 				return err
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(),
-				"Made a game in %s. In that folder, run 'prometeu run --watch' and edit src/main.pbs.\n", wire.Printable(args[0]))
+			if err := starter.Create(folder); err != nil {
+				return err
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(),
+				"Made %s\nIn that folder, run 'prometeu run --watch' and edit src/main.pbs.\n", wire.Printable(folder))
 			return err
 		},
 	}

@@ -25,25 +25,21 @@ const settings = `{
 }
 `
 
-// Create writes a project into folder, which must be new or empty, and names it after the folder.
+// Create writes a project into a new or empty folder, given by its absolute path, and names it after the folder.
 func Create(folder string) error {
-	absolute, err := filepath.Abs(folder)
-	if err != nil {
-		return err
-	}
 	if err := CheckVacant(folder); err != nil {
 		return err
 	}
-	name, err := json.Marshal(filepath.Base(absolute))
+	name, err := json.Marshal(filepath.Base(folder))
 	if err != nil {
 		return err
 	}
-	if err := os.CopyFS(absolute, prometeu.Starter()); err != nil {
+	if err := os.CopyFS(folder, prometeu.Starter()); err != nil {
 		return err
 	}
 	// 53 bits are the most that every JSON tool keeps exactly.
 	appID := 1 + rand.Uint64N(1<<53-1)
-	return os.WriteFile(filepath.Join(absolute, project.SettingsFile), fmt.Appendf(nil, settings, name, appID), 0o666)
+	return os.WriteFile(filepath.Join(folder, project.SettingsFile), fmt.Appendf(nil, settings, name, appID), 0o666)
 }
 
 // CheckVacant refuses a folder that holds somebody's work.
