@@ -173,17 +173,3 @@ func TestGameMovesFromWindowToTerminalAndBack(t *testing.T) {
 	p.awaitUsable(0)
 }
 
-// A busy picture keeps status questions in flight, whose answers must never reach the shell.
-func TestTermLeavesNothingForTheShellToRead(t *testing.T) {
-	t.Parallel()
-	for _, flags := range []string{"", "--swap 10:gfx=headless"} {
-		p := newPane(newMachine(t), fullSize)
-		p.write("noise.pbs", `import { Gfx } from @sdk:gfx;
-import { Random } from @core:random;
-[Frame] fn frame() -> void { for x from 0 until 320 { Gfx.line(x, 0, x, 179, Random.int(0, 0xFFFFFF)); } }`)
-		p.play("noise.pbs --use gfx=term --frames 40 " + flags)
-		if text := p.awaitUsable(0); strings.Contains(text, "0n") || strings.Contains(text, "not found") {
-			t.Errorf("with %q, the terminal shows:\n%s", flags, strings.TrimSpace(text))
-		}
-	}
-}

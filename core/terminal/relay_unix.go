@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -24,8 +25,12 @@ const (
 	// leaveScreen cancels a sequence that was cut short, and undoes what a plugin may have turned on:
 	// synchronized output, key release reports, mouse and focus reports, no wrapping, and colours.
 	leaveScreen = "\x18\x1b[?2026l\x1b[<u\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?7h\x1b[0m\x1b[?25h\x1b[?1049l"
+	// A terminal that is asked for its status or its identity answers, in order, among the keys.
+	statusAnswer, identityQuestion, identityAnswer = "\x1b[0n", "\x1b[c", "\x1b[?"
 	// patience is how long a terminal or a plugin that takes no bytes is waited for.
 	patience = 500 * time.Millisecond
+	// answerPatience is how long a terminal may take to draw what it was sent, and answer.
+	answerPatience = time.Second
 )
 
 // A Relay carries keys to one plugin and its picture to the terminal, from Take to Leave.
@@ -39,6 +44,9 @@ type Relay struct {
 	restore func()        // nil unless the terminal is in the plugin's modes
 
 	reading sync.WaitGroup
+	// answers is set once the terminal has answered the plugin, and identified is told when it answers the core.
+	answers    atomic.Bool
+	identified chan struct{}
 	// showing is locked around each write of the picture.
 	showing sync.Mutex
 	shown   bool
@@ -46,7 +54,7 @@ type Relay struct {
 
 // NewRelay gives a relay and the plugin's two pipes, input then output, which the caller closes.
 func NewRelay() (*Relay, []*os.File, error) {
-	r := new(Relay)
+	r := &Relay{identified: make(chan struct{}, 1)}
 	var in, out *os.File
 	var errs [4]error
 	in, r.keys, errs[0] = os.Pipe()
@@ -82,8 +90,8 @@ func (r *Relay) Leave() {
 	if r.stop != nil {
 		close(r.stop)
 		r.stop, held.interrupt = nil, nil
-		_ = r.tty.SetReadDeadline(time.Now())
 		r.exit()
+		_ = r.tty.SetReadDeadline(time.Now())
 		showHeld()
 	}
 	held.Unlock()
@@ -119,8 +127,21 @@ func (r *Relay) enter() {
 func (r *Relay) exit() {
 	if r.restore != nil {
 		r.switchScreen(leaveScreen, false)
+		r.awaitLastAnswer()
 		r.restore()
 		r.restore = nil
+	}
+}
+
+// awaitLastAnswer keeps answers to the plugin, which may be on their way over a slow line, from reaching the shell.
+func (r *Relay) awaitLastAnswer() {
+	if !r.answers.Load() {
+		return
+	}
+	r.switchScreen(identityQuestion, false)
+	select {
+	case <-r.identified:
+	case <-time.After(answerPatience):
 	}
 }
 
@@ -167,8 +188,14 @@ func (r *Relay) read() {
 		case bytes.IndexByte(keys[:size], controlC) >= 0:
 			_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
 		case bytes.IndexByte(keys[:size], controlZ) >= 0:
-			r.suspend()
+			go r.suspend() // It waits for an answer that this goroutine reads.
+		case r.answers.Load() && bytes.Contains(keys[:size], []byte(identityAnswer)):
+			select {
+			case r.identified <- struct{}{}:
+			default:
+			}
 		default:
+			r.answers.CompareAndSwap(false, bytes.Contains(keys[:size], []byte(statusAnswer)))
 			r.sendKeys(keys[:size])
 		}
 	}
