@@ -70,7 +70,7 @@ func TestTermPassesTheChecks(t *testing.T) {
 		cmd.Dir, cmd.Env = m.dir, m.env
 		return cmd.Run()
 	}
-	if err := tmux("new-session", "-d", "-x", "100", "-y", "30", "prometeu plugin check gfx term >out 2>&1; mv out report"); err != nil {
+	if err := tmux("new-session", "-d", "-x", "100", "-y", "30", "prometeu plugin check gfx term >out; mv out report"); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = tmux("kill-server") })
@@ -129,6 +129,28 @@ func TestTracesOfAGameReplay(t *testing.T) {
 	wantText(t, m.run(1, crashing...).stdout.String(), "differs at frame 12", "panic:")
 	m.write("cut.trace", m.read("gfx.trace")[:len(m.read("gfx.trace"))/2])
 	wantText(t, m.run(1, "plugin", "replay", "cut.trace", "headless").stderr.String(), "cut.trace", "damaged")
+}
+
+func TestTracesHoldEmptyFoldersAndMissingFiles(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.write("game.pbs", `import { Assets } from @sdk:assets;
+import { Fs } from @sdk:fs;
+import { System } from @sdk:system;
+[Frame]
+fn frame() {
+    let _ = Fs.exists("empty");
+    let _ = Fs.save("empty/file", "gone at once");
+    let _ = Fs.delete("empty/file");
+    let _ = Assets.find("none");
+    let _ = System.has_cart("none");
+}`)
+	for range 2 {
+		m.run(0, "run", "game.pbs", "--headless", "--frames", "2", "--trace", "fs=fs", "--trace", "assets=assets", "--trace", "system=system")
+		for _, domain := range []string{"fs", "assets", "system"} {
+			m.run(0, "plugin", "replay", domain, "default")
+		}
+	}
 }
 
 func pythonMixer(t *testing.T) string {

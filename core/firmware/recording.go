@@ -120,10 +120,16 @@ func traceFiles(trace *tape.File, d *host.Domain) error {
 		return err
 	}
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
+		if err != nil {
 			return err
 		}
 		name, _ := filepath.Rel(root, path) // the path is under the root
+		if entry.IsDir() && path != root {
+			trace.Write(wire.FileRecord(0, filepath.ToSlash(name)+"/", nil)) // a game can list an empty folder
+		}
+		if !entry.Type().IsRegular() {
+			return nil
+		}
 		content, err := os.ReadFile(path)
 		trace.Write(wire.FileRecord(0, filepath.ToSlash(name), content))
 		return err

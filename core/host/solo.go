@@ -28,7 +28,7 @@ func LaunchSolo(ctx context.Context, plugin Plugin, site Site) (*Solo, error) {
 // Client holds what the greeting found out.
 func (s *Solo) Client() *wire.Client { return s.process.Client }
 
-// Do sends a request and waits for its reply. Any error but a *wire.Refusal ends the process.
+// Do sends a request and waits for its reply. Any error but a refused restore ends the process.
 func (s *Solo) Do(request *wire.Request) (*wire.Reply, error) {
 	if request.Op == wire.OpActivate {
 		s.process.takeTerminal()
@@ -37,10 +37,10 @@ func (s *Solo) Do(request *wire.Request) (*wire.Reply, error) {
 	if request.Op == wire.OpRelease {
 		s.process.leaveTerminal()
 	}
-	if _, refused := errors.AsType[*wire.Refusal](err); err != nil && !refused {
-		return nil, withLastWords(s.process.abandon(err))
+	if _, refused := errors.AsType[*wire.Refusal](err); err == nil || refused && request.Op == wire.OpRestore {
+		return reply, err
 	}
-	return reply, err
+	return nil, withLastWords(s.process.abandon(err))
 }
 
 // Stop hangs up, and is an error unless the plugin then exits with status 0.
