@@ -26,6 +26,7 @@ func suites() []suite {
 		{"console", "Starting, and running at 60 Hz", consoleSuite},
 		{"swap", "Swap and recovery, with 64 MiB of assets resident", swapSuite},
 		{"outputs", "The files that run writes", outputsSuite},
+		{"files", "Building, importing, loading and reloading", filesSuite},
 	}
 }
 
