@@ -22,6 +22,7 @@ type suite struct {
 func suites() []suite {
 	return []suite{
 		{"logic", "Game logic, beside Lua 5.4 and LuaJIT", logicSuite},
+		{"compile", "Large programs, from source to first frame", compileSuite},
 		{"calls", "Host calls, beside stock go-plugin gRPC", callsSuite},
 		{"console", "Starting, and running at 60 Hz", consoleSuite},
 		{"swap", "Swap and recovery, with 64 MiB of assets resident", swapSuite},
