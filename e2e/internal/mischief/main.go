@@ -12,19 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prometeu-go/prometeu/plugins/assets"
-	audio "github.com/prometeu-go/prometeu/plugins/audio/headless"
-	"github.com/prometeu-go/prometeu/plugins/fs"
-	gfx "github.com/prometeu-go/prometeu/plugins/gfx/headless"
-	"github.com/prometeu-go/prometeu/plugins/system"
+	"github.com/prometeu-go/prometeu/e2e/internal/builtin"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/plugin"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
-
-var sound = map[string]func() plugin.Plugin{
-	"gfx": gfx.Plugin, "audio": audio.Plugin, "assets": assets.Plugin, "fs": fs.Plugin, "system": system.Plugin,
-}
 
 func main() {
 	plugin.Serve(plugin.Plugin{Name: "mischief", Approximate: os.Getenv("APPROXIMATE") != "", Open: open})
@@ -32,7 +24,7 @@ func main() {
 
 func open(session *plugin.Session) (plugin.Handler, error) {
 	flaw := session.Settings["flaw"]
-	handler, err := sound[session.Settings["domain"]]().Open(session)
+	handler, err := builtin.Plugins[session.Settings["domain"]]().Open(session)
 	if err != nil {
 		return handler, err
 	}
