@@ -155,7 +155,7 @@ func (p *Process) connect(client *goplugin.Client) error {
 func (p *Process) openStream(client *goplugin.Client) error {
 	protocol, err := client.Client()
 	if err != nil {
-		if p.output != nil && !p.output.shookHands.Load() {
+		if p.child != nil && !p.output.shookHands.Load() {
 			return errors.New("it gave no handshake; is it a Prometeu plugin?")
 		}
 		return errors.New(strings.SplitN(err.Error(), "\n", 2)[0])

@@ -84,14 +84,6 @@ func (l *Launch) scratch() string { return filepath.Join(l.Dir, "scratch") }
 
 // Start runs a program, and returns once it is executing.
 func Start(launch Launch) (*Process, error) {
-	process, err := start(&launch)
-	if err != nil {
-		return nil, fmt.Errorf("can't start %s: %w", cmp.Or(launch.Name, launch.Path), err)
-	}
-	return process, nil
-}
-
-func start(launch *Launch) (*Process, error) {
 	support := Available()
 	if !support.Confines() && !launch.Builtin && !launch.Unconfined {
 		return nil, fmt.Errorf("plugins can't be confined here (%s); if you trust this one, pass --sandbox=off", support.Reason)
@@ -115,11 +107,11 @@ func start(launch *Launch) (*Process, error) {
 	if err := os.MkdirAll(launch.scratch(), 0o700); err != nil {
 		return nil, err
 	}
-	access, err := accessOf(launch, support.Confines())
+	access, err := accessOf(&launch, support.Confines())
 	if err != nil {
 		return nil, err
 	}
-	return spawn(launch, access, support)
+	return spawn(&launch, access, support)
 }
 
 // Hint is the line for the report of a confined plugin that failed.
