@@ -59,10 +59,10 @@ tasks:
       - go run ./bench {{.CLI_ARGS}}
 
   install:
-    desc: Install the command and its plugins where go install would, or in DIR=folder
+    desc: Install the command and its plugins where go install would (./task install -- FOLDER for elsewhere)
     cmds:
       - scripts/packages.sh build
-      - scripts/install.sh {{shellQuote (.DIR | default "")}}
+      - scripts/install.sh {{.CLI_ARGS}}
 
   dist:
     desc: Build a release archive, with checksums, in dist/

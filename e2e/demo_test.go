@@ -23,7 +23,7 @@ func flailing(frames int) string {
 func TestDemoKeepsItsHighScore(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	const save, frames = "data/saves/70214451/best.txt", 12000
+	const save, frames = "data/saves/70214451/best.txt", 20000
 	m.write("flailing.input", flailing(frames))
 	play := func() string {
 		return m.run(0, "run", "--headless", "--data-dir", "data", "--input", "flailing.input", "--frames", fmt.Sprint(frames)).stderr.String()
