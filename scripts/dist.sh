@@ -14,7 +14,7 @@ for plugin in prometeu-gfx-glfw prometeu-audio-beep; do
 		exit 1
 	fi
 done
-cp -R README.md docs "$stage/release/"
+cp -R README.md docs examples games "$stage/release/"
 
 version=$("$stage/release/prometeu" version --short)
 name=prometeu-$version-$(go env GOOS)-$(go env GOARCH)
