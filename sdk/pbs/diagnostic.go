@@ -36,7 +36,7 @@ type Diagnostic struct {
 	Message   string   `json:"message"`
 	Hint      string   `json:"hint,omitempty"`
 
-	sourceLine string
+	excerpt source.Excerpt
 }
 
 // Diagnostics is everything that one build reported, in the order of the source.
@@ -55,7 +55,7 @@ func describe(report *diag.List, sources *source.Set) Diagnostics {
 		}
 		if span := entry.Span; span.Start != 0 {
 			file := sources.File(span.Start)
-			d.File, d.sourceLine = file.Name, file.LineText(span.Start)
+			d.File, d.excerpt = file.Name, file.Excerpt(span)
 			d.Line, d.Column = file.Position(span.Start)
 			d.EndLine, d.EndColumn = file.Position(span.End)
 		}
@@ -108,46 +108,15 @@ func (d Diagnostic) String() string {
 	text.WriteString(d.Headline() + "\n")
 	number := strconv.Itoa(d.Line)
 	gutter := strings.Repeat(" ", len(number))
-	if d.sourceLine != "" {
-		line, underline := d.excerpt()
-		fmt.Fprintf(&text, "  %s | %s\n  %s | %s\n", number, line, gutter, underline)
+	if d.excerpt != (source.Excerpt{}) {
+		before, marked := visible(d.excerpt.Before), visible(d.excerpt.Marked)
+		underline := strings.Repeat(" ", utf8.RuneCountInString(before)) + strings.Repeat("^", max(1, utf8.RuneCountInString(marked)))
+		fmt.Fprintf(&text, "  %s | %s%s%s\n  %s | %s\n", number, before, marked, visible(d.excerpt.After), gutter, underline)
 	}
 	if d.Hint != "" {
 		fmt.Fprintf(&text, "  %s = hint: %s\n", gutter, wire.Printable(d.Hint))
 	}
 	return text.String()
-}
-
-// excerptReach is how many characters an excerpt shows of the marked text, and on each side of it.
-const excerptReach = 100
-
-func (d Diagnostic) excerpt() (line, underline string) {
-	before, rest := cutRunes(d.sourceLine, d.Column-1)
-	length := excerptReach
-	if d.EndLine == d.Line {
-		length = min(length, d.EndColumn-d.Column)
-	}
-	marked, rest := cutRunes(rest, length)
-	after, beyond := cutRunes(rest, excerptReach)
-	if beyond != "" {
-		after += "..."
-	}
-	if skipped, kept := cutRunes(before, d.Column-1-excerptReach); skipped != "" {
-		before = "..." + kept
-	}
-	before, marked = visible(before), visible(marked)
-	underline = strings.Repeat(" ", utf8.RuneCountInString(before)) + strings.Repeat("^", max(1, utf8.RuneCountInString(marked)))
-	return before + marked + visible(after), underline
-}
-
-func cutRunes(text string, count int) (head, tail string) {
-	for offset := range text {
-		if count <= 0 {
-			return text[:offset], text[offset:]
-		}
-		count--
-	}
-	return text, ""
 }
 
 func visible(text string) string { return wire.Printable(strings.ReplaceAll(text, "\t", "    ")) }

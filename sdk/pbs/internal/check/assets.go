@@ -64,7 +64,7 @@ func (b *body) asset(at ast.Node, path string) ir.Expr {
 		return &ir.Const{Typed: ir.Of(types.Asset), Bits: id}
 	}
 	entry := b.fail(at, diag.UnknownAsset, "there is no asset `%s`", path)
-	if b.report.Full() {
+	if b.report.Crowded() {
 		return invalid
 	}
 	dot := strings.LastIndexByte(path, '.')

@@ -80,7 +80,20 @@ func (b *body) reportConstantArray(at ast.Node) {
 	b.fail(at, diag.ReadOnly, "a constant array can't be changed").Hint("declare it with `declare global`, or change a `copy()` of it")
 }
 
+// namesAPlace looks at the text, because folding can turn an expression such as `text + ""` into a bare variable.
+func namesAPlace(target ast.Expr) bool {
+	switch target.(type) {
+	case *ast.Name, *ast.Selector, *ast.Index:
+		return true
+	}
+	return false
+}
+
 func (b *body) assignable(target ast.Expr, place ir.Expr) bool {
+	if !namesAPlace(target) {
+		b.reportNotAPlace(target, place)
+		return false
+	}
 	switch place := place.(type) {
 	case *ir.Global:
 		return true

@@ -187,6 +187,10 @@ func (b *body) invoke(at ast.Node, f *function, args []ir.Expr) ir.Expr {
 	case f.dispatches:
 		return &ir.Dispatch{Typed: result, Method: f.method, Args: args, At: pos}
 	}
+	if !f.queued && len(b.builtinMethods) > maxInstances {
+		b.fail(at, diag.Limit, "the program's arrays and maps need more methods than the limit of %d", maxInstances).Hint("use fewer kinds of element")
+		return invalid
+	}
 	b.enqueue(f)
 	return &ir.Call{Typed: result, Function: &f.Function, Args: args, At: pos}
 }

@@ -29,6 +29,7 @@ const (
 	maxValueSlots = 64      // in one tuple, optional or result
 	maxOverloads  = 64      // of one name
 	maxDepth      = 10_000  // of an expression's tree, counting chains such as a + b + c and the constants it uses
+	maxInstances  = 50_000  // methods of built-in types, each counted once for every type that uses it
 	maxFolded     = 1 << 27 // bytes of strings and arrays that are computed at compile time
 )
 

@@ -238,7 +238,7 @@ func (c *checker) resolveImplements(s *symbol) {
 	contract, structure := c.resolveType(here, &s.Name), c.resolveType(here, s.Type)
 	key := implementation{structure, contract}
 	switch _, repeated := c.implementations[key]; {
-	case contract == types.Invalid || structure == types.Invalid:
+	case contract == types.Invalid || structure == types.Invalid || c.report.Full():
 		return
 	case contract.Kind != types.KindContract:
 		c.fail(s.Name, diag.Implements, "`%s` is not a contract", contract).Hint("write `implements Contract for Struct { ... }`")

@@ -96,7 +96,7 @@ func (b *body) name(name *ast.Name) operand {
 		b.reportUnknownName(*name)
 	case found[0].Damaged:
 	case found[0].Kind == ast.ConstDecl:
-		return operand{value: b.constant(found[0])}
+		return operand{value: b.useConstant(name, found[0])}
 	case found[0].Kind == ast.GlobalDecl:
 		return operand{value: b.global(name, found[0])}
 	case found[0].Kind == ast.FnDecl:
@@ -105,6 +105,17 @@ func (b *body) name(name *ast.Name) operand {
 		b.reportNotAValue(*name, found[0])
 	}
 	return operand{value: invalid}
+}
+
+// useConstant charges for a long text, which each use may compare or hash.
+func (b *body) useConstant(at ast.Node, s *symbol) ir.Expr {
+	const bytesPerUnit = 64
+	value := b.constant(s)
+	if text, isConst := value.(*ir.Const); isConst && len(text.Text) >= bytesPerUnit && !b.canFold(len(text.Text)/bytesPerUnit) {
+		b.fail(at, diag.Limit, "the program's constants, with their uses, are larger than the limit of %d MiB", maxFolded>>20).Hint("keep long text in a global")
+		return invalid
+	}
+	return value
 }
 
 func (b *body) global(at ast.Node, global *symbol) ir.Expr {

@@ -61,6 +61,9 @@ func (c *checker) hintImport(entry *diag.Entry, f *file, name string) bool {
 
 func (c *checker) reportNotExported(target *module, name ast.Name) {
 	entry := c.fail(name, diag.UnknownName, "%s has no `%s`", target.Path, name.Text)
+	if c.report.Crowded() {
+		return
+	}
 	var public []string
 	for s := range target.symbols() {
 		if s.visibility == exported && s.isNamed() && !slices.Contains(public[max(0, len(public)-1):], s.Name.Text) {
@@ -110,6 +113,9 @@ func (c *checker) reportUnknownType(f *file, name ast.Name) {
 		return
 	}
 	entry := c.fail(name, diag.UnknownType, "there is no type `%s`", name.Text)
+	if c.report.Crowded() {
+		return
+	}
 	candidates := []string{"int", "float", "bool", "str", "bytes", "void", "Asset"}
 	for candidate := range f.visibleNames() {
 		if (scope{file: f}).namedType(candidate) != nil {
@@ -189,6 +195,9 @@ func (b *body) reportUnknownName(name ast.Name) {
 }
 
 func (b *body) hintEnumCase(entry *diag.Entry, name ast.Name) bool {
+	if b.report.Crowded() {
+		return false
+	}
 	enum := ""
 	for candidate := range b.file.visibleNames() {
 		for _, s := range b.file.lookup(candidate) {

@@ -243,7 +243,7 @@ func (c *checker) reportDuplicate(name, earlier ast.Name) {
 func (c *checker) applyBarrelEntry(m *module, entry ast.BarrelEntry) {
 	namesakes, found := m.all[entry.Name.Text], false
 	for _, s := range namesakes {
-		if s.Kind != entry.Kind || entry.Signature != nil && !c.hasSignature(s, entry.Signature) {
+		if s.Kind != entry.Kind && !(s.isService() && entry.Kind == ast.ServiceDecl) || entry.Signature != nil && !c.hasSignature(s, entry.Signature) {
 			continue
 		}
 		if s.listed {

@@ -54,7 +54,7 @@ func constructed(value ir.Expr) (parts []ir.Expr, isConstructed bool) {
 			return value.Args, true
 		}
 		if value.Op == pbx.OpArrayClone {
-			if data, isData := value.Args[0].(*ir.Data); isData {
+			if data, isData := value.Args[0].(*ir.Data); isData && data.OfLiteral {
 				return data.Elements, true
 			}
 		}
@@ -89,7 +89,8 @@ func (b *body) arrayTemplate(at ast.Node, t *types.Type, lists [][]ir.Expr) *tem
 	}
 	plan, rest := &template{row: b.table.Array(inner.row)}, inner.rows
 	for _, list := range lists {
-		plan.rows, rest = append(plan.rows, newData(plan.row, rest[:len(list)])), rest[len(list):]
+		table := &ir.Table{Elements: rest[:len(list)], OfLiteral: true}
+		plan.rows, rest = append(plan.rows, &ir.Data{Typed: ir.Of(plan.row), Table: table}), rest[len(list):]
 	}
 	plan.build = func(row ir.Expr) ir.Expr {
 		var stmts []ir.Stmt

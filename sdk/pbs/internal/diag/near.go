@@ -5,12 +5,14 @@ import (
 	"strings"
 )
 
+// Crowded tells whether there are too many errors to search every name in scope for each one's hint.
+func (l *List) Crowded() bool { return l.Quiet || l.errors > 50 }
+
 // Nearest returns the candidate that name most likely misspells, or "". Case and underscores count for nothing,
 // so fillRect finds fill_rect.
 func (l *List) Nearest(name string, candidates iter.Seq[string]) string {
-	// Each search reads every name in scope. Nobody reads past the first hundred errors, so later ones go without.
-	const searches, longest = 100, 64
-	if l.errors > searches || len(name) > longest {
+	const longest = 64
+	if l.Crowded() || len(name) > longest {
 		return ""
 	}
 	wanted := plain(name)

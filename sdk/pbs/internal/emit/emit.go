@@ -16,6 +16,9 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/types"
 )
 
+// maxInstructions is room for about two million lines. Copies of large tuples could pass it with far fewer.
+const maxInstructions = 1 << 24
+
 type emitter struct {
 	out    *pbx.Program
 	report *diag.List
@@ -31,6 +34,8 @@ type emitter struct {
 	layouts   map[*types.Type][]pbx.Type
 	// declared holds the source of each entry of out.Types.
 	declared []*types.Type
+
+	instructions int
 }
 
 // Program emits everything that a program can reach.
@@ -43,7 +48,7 @@ func Program(program *ir.Program, report *diag.List) *pbx.Program {
 	}
 	e.out.Functions = []pbx.Function{e.entrypoint(program)}
 	var scratch []pbx.Instruction
-	for i := 0; i < len(e.queue); i++ {
+	for i := 0; i < len(e.queue) && e.instructions <= maxInstructions; i++ {
 		function := e.function(e.queue[i], scratch[:0])
 		scratch, function.Code = function.Code, slices.Clone(function.Code)
 		e.out.Functions = append(e.out.Functions, function)

@@ -42,7 +42,9 @@ func (e *emitter) function(function *ir.Function, scratch []pbx.Instruction) pbx
 		c.op(pbx.OpStr, c.text("unreachable"))
 		c.op(pbx.OpTrap, int64(pbx.TrapExplicit))
 	}
-	if c.tooDeep || len(c.locals) > pbx.MaxLocals {
+	if c.instructions > maxInstructions {
+		e.report.Report(function.At, diag.Limit, "with `%s`, the program is longer than the limit of %d instructions", function.Name, maxInstructions)
+	} else if c.tooDeep || len(c.locals) > pbx.MaxLocals {
 		e.report.Report(function.At, diag.Limit, "`%s` is past the bytecode's limits: %d open blocks, %d waiting values and %d variables",
 			function.Name, pbx.MaxNesting, pbx.MaxStack, pbx.MaxLocals).Hint("split it into smaller functions")
 	}
@@ -63,7 +65,9 @@ func (c *coder) at(pos source.Pos) {
 func (c *coder) op(op pbx.Op, a int64) { c.op2(op, a, 0) }
 
 func (c *coder) op2(op pbx.Op, a int64, b int) {
-	c.code = append(c.code, pbx.Instruction{Op: op, Line: c.line, A: a, B: int32(b)})
+	if c.instructions++; c.instructions <= maxInstructions {
+		c.code = append(c.code, pbx.Instruction{Op: op, Line: c.line, A: a, B: int32(b)})
+	}
 }
 
 func (c *coder) begin(op pbx.Op, a int64, b int) label {
@@ -94,6 +98,9 @@ func (c *coder) temporary(t *types.Type) int64 {
 
 func (c *coder) statements(stmts []ir.Stmt) {
 	for _, stmt := range stmts {
+		if c.instructions > maxInstructions {
+			return
+		}
 		switch stmt := stmt.(type) {
 		case *ir.Line:
 			c.at(stmt.At)

@@ -153,7 +153,11 @@ type (
 )
 
 // Table is the content of a Data. It is emitted once, however many share it.
-type Table struct{ Elements []Expr }
+type Table struct {
+	Elements []Expr
+	// OfLiteral marks one that holds an array literal's constants, and so has a single use.
+	OfLiteral bool
+}
 
 // Target names a host call or an intrinsic.
 type Target struct {

@@ -162,7 +162,7 @@ func (l *lexer) followsOperand() bool {
 		return false
 	}
 	last := l.Tokens[len(l.Tokens)-1].Kind
-	return last == Name || last == RightParen || last == RightBracket
+	return last == Name || last == Int || last == Float || last == RightParen || last == RightBracket
 }
 
 func isDigit(char byte) bool { return '0' <= char && char <= '9' }
@@ -222,7 +222,7 @@ func (l *lexer) punctuation() {
 // isIncrement tells "n--;" and "--n;" from "a--b", which is a subtraction.
 func (l *lexer) isIncrement(kind Kind) bool {
 	return kind == Plus && l.peek(0) == '+' ||
-		kind == Minus && l.peek(0) == '-' && (l.betweenStatements() || strings.IndexByte(";)],", l.peek(1)) >= 0)
+		kind == Minus && l.peek(0) == '-' && (!l.followsOperand() && isLetter(l.peek(1)) || strings.IndexByte(";)],", l.peek(1)) >= 0)
 }
 
 func (l *lexer) countBracket(kind Kind) {

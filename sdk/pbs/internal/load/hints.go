@@ -16,7 +16,7 @@ import (
 
 func (l *Loader) reportUnknown(written ast.Name) {
 	entry := l.Report.Report(written.Span, diag.UnknownModule, "there is no module `%s`", written.Text)
-	if l.Report.Full() {
+	if l.Report.Crowded() {
 		return
 	}
 	folder, isApp := strings.CutPrefix(written.Text, appSpace)

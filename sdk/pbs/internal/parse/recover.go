@@ -25,6 +25,10 @@ func (p *parser) hintForStray() string {
 		if p.peek(1).Kind == lex.Name && p.peek(2).Kind == lex.LeftParen {
 			return "call a method with a dot: `value." + p.text(p.peek(1)) + "()`"
 		}
+	case lex.Return, lex.Break, lex.Continue:
+		if p.peek(-1).Kind == lex.Else {
+			return "put it in a block: `maybe else { " + p.text(p.token) + "; }`"
+		}
 	case lex.Assign:
 		return "to compare, write `==`; an assignment is a statement of its own"
 	case lex.Name:

@@ -32,6 +32,8 @@ type File struct {
 	Base Pos // of the first byte
 
 	lineStarts []int
+	// The last answer of Position. Diagnostics are mostly in order, so on a huge line each counts on from there.
+	lastOffset, lastColumn int
 }
 
 // Set is all the files of a build.
@@ -76,12 +78,32 @@ func (f *File) Line(pos Pos) int {
 // Position returns the line and column of pos, both from 1. Columns count characters.
 func (f *File) Position(pos Pos) (line, column int) {
 	line = f.Line(pos)
-	return line, utf8.RuneCountInString(f.Text[f.lineStarts[line-1]:pos-f.Base]) + 1
+	offset, start := int(pos-f.Base), f.lineStarts[line-1]
+	if f.lastOffset <= start || f.lastOffset > offset {
+		f.lastOffset, f.lastColumn = start, 1
+	}
+	f.lastOffset, f.lastColumn = offset, f.lastColumn+utf8.RuneCountInString(f.Text[f.lastOffset:offset])
+	return line, f.lastColumn
 }
 
-// LineText returns the line that holds pos, without its ending.
-func (f *File) LineText(pos Pos) string {
-	line := f.Line(pos)
-	text, _, _ := strings.Cut(f.Text[f.lineStarts[line-1]:], "\n")
-	return strings.TrimSuffix(text, "\r")
+// Excerpt is a span's first line, in three parts.
+type Excerpt struct{ Before, Marked, After string }
+
+// Excerpt returns the text around a span, with each part cut short if it is long.
+func (f *File) Excerpt(span Span) Excerpt {
+	const reach = 120
+	line := f.Line(span.Start)
+	start, first := int(span.Start-f.Base), f.lineStarts[line-1]
+	rest, _, _ := strings.Cut(f.Text[start:min(len(f.Text), start+3*reach)], "\n")
+	rest = strings.TrimSuffix(rest, "\r")
+	marked := min(int(span.End-span.Start), len(rest), reach)
+	excerpt := Excerpt{f.Text[first:start], rest[:marked], rest[marked:]}
+	if len(excerpt.Before) > reach {
+		excerpt.Before = "..." + f.Text[start-reach:start]
+	}
+	if len(excerpt.After) > reach {
+		excerpt.After = excerpt.After[:reach] + "..."
+	}
+	// A cut may fall inside a character.
+	return Excerpt{strings.ToValidUTF8(excerpt.Before, ""), strings.ToValidUTF8(excerpt.Marked, ""), strings.ToValidUTF8(excerpt.After, "")}
 }
