@@ -23,6 +23,8 @@ func suites() []suite {
 	return []suite{
 		{"logic", "Game logic, beside Lua 5.4 and LuaJIT", logicSuite},
 		{"compile", "Large programs, from source to first frame", compileSuite},
+		{"frames", "Whole frames in a window, beside LÖVE", framesSuite},
+		{"isolation", "Five processes, beside the same code in one", isolationSuite},
 		{"calls", "Host calls, beside stock go-plugin gRPC", callsSuite},
 		{"console", "Starting, and running at 60 Hz", consoleSuite},
 		{"swap", "Swap and recovery, with 64 MiB of assets resident", swapSuite},
