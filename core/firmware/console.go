@@ -102,6 +102,10 @@ func (c *Console) Run(cartridge *cart.Cartridge) (*fault.Report, error) {
 	}
 	c.report.Frames = min(c.picture.done, c.sound.done)
 	c.saving.Wait()
+	// The report has no outcome for an ordinary error, and "ok" would be a lie.
+	if err != nil && !errors.Is(err, context.Canceled) {
+		c.options.Files.Report = ""
+	}
 	return &c.report, errors.Join(err, c.endGame(), c.stdout.Flush(), c.outputs.close(), c.writeResults())
 }
 

@@ -41,10 +41,11 @@ func (c *Console) crash(f *fault.Fault) error {
 			tick(d, c.frame, false, nil)
 		}
 	}
-	if err := c.settle(); err != nil {
+	err := c.settle()
+	c.note(f)
+	if err != nil {
 		return err
 	}
-	c.note(f)
 	if f.Class() == fault.Trap {
 		c.recordTrap(f)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 	goplugin "github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
+	"google.golang.org/grpc"
 
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/core/terminal"
@@ -37,6 +38,7 @@ func Launch(ctx context.Context, plugin Plugin, site Site) (*Process, error) {
 		Plugins:          goplugin.PluginSet{wire.PluginName: &wire.GRPCPlugin{}},
 		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC},
 		Logger:           hclog.NewNullLogger(),
+		GRPCDialOptions:  []grpc.DialOption{wire.OnlyExchange()},
 		SkipHostEnv:      true,
 		StartTimeout:     wire.Forever, // connect keeps the deadline, which a suspended core mustn't run down
 	}

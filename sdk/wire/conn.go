@@ -62,6 +62,7 @@ func (a *assembler) take(stream []byte) (taken int, message []byte, err error) {
 			return taken, nil, &BadReply{fmt.Sprintf("a message of %d bytes, where the limit is %d", size, MaxMessage)}
 		case size > reusedSize:
 			a.message = make([]byte, size)
+			preferHugePages(a.message)
 		default:
 			if int(size) > len(a.reused) {
 				a.reused = make([]byte, min(2*size, reusedSize))

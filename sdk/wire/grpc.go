@@ -5,6 +5,8 @@ import (
 
 	goplugin "github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 )
 
@@ -21,7 +23,20 @@ const PluginName = "domain"
 const (
 	serviceName = "prometeu.v1.Domain"
 	methodName  = "Exchange"
+	fullMethod  = "/" + serviceName + "/" + methodName
 )
+
+// OnlyExchange is for the core's dial. go-plugin would also open its broker and
+// output streams, on which a plugin could send without any limit.
+func OnlyExchange() grpc.DialOption {
+	return grpc.WithStreamInterceptor(func(ctx context.Context, desc *grpc.StreamDesc, conn *grpc.ClientConn,
+		method string, open grpc.Streamer, options ...grpc.CallOption) (grpc.ClientStream, error) {
+		if method != fullMethod {
+			return nil, status.Error(codes.Unimplemented, "the console opens only its own stream")
+		}
+		return open(ctx, desc, conn, method, options...)
+	})
+}
 
 // GRPCPlugin is the go-plugin entry for both ends: one stream of
 // google.protobuf.BytesValue each way, whose bytes, joined, are the messages.
@@ -48,7 +63,7 @@ func (p *GRPCPlugin) GRPCServer(_ *goplugin.GRPCBroker, server *grpc.Server) err
 func (p *GRPCPlugin) GRPCClient(ctx context.Context, _ *goplugin.GRPCBroker, client *grpc.ClientConn) (any, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	exchange := exchangeStream()
-	stream, err := client.NewStream(ctx, &exchange, "/"+serviceName+"/"+methodName, grpc.MaxCallRecvMsgSize(4<<20))
+	stream, err := client.NewStream(ctx, &exchange, fullMethod, grpc.MaxCallRecvMsgSize(4<<20))
 	if err != nil {
 		cancel()
 		return nil, err

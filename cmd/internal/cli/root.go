@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -70,6 +72,13 @@ func Main(args []string) int {
 	if servePlugin(args) {
 		return 0
 	}
+	// Starting up makes a few MiB of garbage, which a new heap would collect seven times over.
+	// Pages that are never touched cost nothing, and put the first collection off.
+	ballast := make([]byte, 16<<20)
+	time.AfterFunc(time.Second, func() {
+		runtime.KeepAlive(ballast)
+		debug.FreeOSMemory()
+	})
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// Whatever is stuck, a write to a full pipe say, must not outlast Ctrl-C. The sandbox's guardian cleans up.

@@ -47,6 +47,7 @@ the project here, or else the demo.
 	}
 	flags.register(cmd)
 	cmd.Flags().BoolVar(&watching, "watch", false, "reload when the game's files change, and swap in a plugin when it is rebuilt")
+	cmd.MarkFlagsMutuallyExclusive("replay", "watch")
 	return cmd
 }
 
