@@ -75,6 +75,7 @@ func TestNewPluginsBuildAndPass(t *testing.T) {
 	begin("gfx")
 	port := unusedPort(t)
 	m.write(folder+"/main.go", strings.ReplaceAll(guideBlock(t, "go"), "8080", port))
+	m.goTool(folder, "test")
 	build()
 	wantGuidesPluginInALiveGame(m, executable, port)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/sdk/bindgen/gocode"
 	"github.com/prometeu-go/prometeu/sdk/contract"
+	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
 
 func main() {
@@ -30,6 +31,9 @@ func generate(pkg, out, page, sdk string) error {
 	var contracts []*contract.Contract
 	add := func(source, pkg, out string, builtin bool) error {
 		text, err := os.ReadFile(source)
+		if err == nil {
+			text, err = textfile.Decode(source, text)
+		}
 		if err != nil {
 			return err
 		}

@@ -40,6 +40,11 @@ func Bindings(c *contract.Contract, pkg string, builtin bool) ([]byte, error) {
 func Skeleton(c *contract.Contract) ([]byte, error) { return execute(skeletonTemplate, c, "main", "") }
 
 func execute(text string, c *contract.Contract, pkg, load string) ([]byte, error) {
+	for _, call := range c.Calls {
+		if method := methodName(c, call); method == "Checkpoint" || method == "Restore" {
+			return nil, fmt.Errorf("the call %s needs another name: in Go, %s is a method of plugin.State", call.Name, method)
+		}
+	}
 	t, err := template.New("code").Funcs(template.FuncMap{
 		"exported": exported, "comment": comment, "declare": declare, "values": values,
 		"names": names, "fromValues": fromValues, "unpack": unpack, "returns": returns, "zeros": zeros,
