@@ -19,7 +19,8 @@ tasks:
     interactive: true
     deps: [build]
     cmds:
-      - bin/prometeu run {{.CLI_ARGS}}
+      # Ctrl-C is a way to stop playing, not a failure.
+      - bin/prometeu run {{.CLI_ARGS}} || [ $? = 130 ]
 
   build:
     desc: Build the command and its plugins into bin/

@@ -4,6 +4,8 @@
 set -eu
 out=$1
 shift
+# Bundles carry these programs, and Go's stack traces don't need the debug information.
+set -- -ldflags='-s -w' "$@"
 
 CGO_ENABLED=0 go build -o "$out/" "$@" ./cmd/prometeu
 

@@ -7,7 +7,7 @@ out=$1
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
-scripts/build.sh "$stage/release" -trimpath -ldflags='-s -w'
+scripts/build.sh "$stage/release" -trimpath
 for plugin in prometeu-gfx-glfw prometeu-audio-beep; do
 	if ! [ -f "$stage/release/$plugin$(go env GOEXE)" ]; then
 		echo "dist: a release must have $plugin" >&2
