@@ -69,11 +69,11 @@ func (c *Canvas) SpriteFlipped(image, index, x, y, flags int64) {
 	switch {
 	case img == nil:
 		c.oddImage(image)
-	case uint64(index) >= uint64(img.tileCount):
+	case uint64(index) >= img.tileCount:
 		c.odd("sprite", "asset %d has %d tiles and no tile %d, so nothing was drawn", image, img.tileCount, index)
 	default:
-		column, row := int(uint32(index)%img.tileColumns), int(uint32(index)/img.tileColumns)
-		c.drawPart(img, column*img.TileWidth, row*img.TileHeight, img.TileWidth, img.TileHeight, x, y, flags)
+		sourceX, sourceY := img.tileCorner(uint64(index))
+		c.drawPart(img, sourceX, sourceY, img.TileWidth, img.TileHeight, x, y, flags)
 	}
 }
 

@@ -30,7 +30,17 @@ type Image struct {
 	Pixels []Color
 	Alpha  []uint8
 
-	tileColumns, tileCount uint32
+	tileColumns, tileCount uint64
+	// perColumn is 1/tileColumns in fixed point, rounded up. It is exact for any tile's index.
+	perColumn uint64
+}
+
+const perColumnBits = 40
+
+// tileCorner is where a tile is in the image. It multiplies, since a division is a tenth of a sprite's time.
+func (img *Image) tileCorner(index uint64) (x, y int) {
+	row := index * img.perColumn >> perColumnBits
+	return int(index-row*img.tileColumns) * img.TileWidth, int(row) * img.TileHeight
 }
 
 // DecodeImage checks a payload and returns a view of it. It neither reads nor copies
@@ -53,8 +63,9 @@ func DecodeImage(payload []byte) (*Image, error) {
 	}
 	img.Pixels = unsafe.Slice((*Color)(unsafe.Pointer(&payload[imageHeader])), count)
 	img.Alpha = payload[imageHeader+2*count:][:count]
-	img.tileColumns = uint32(img.Width / img.TileWidth)
-	img.tileCount = img.tileColumns * uint32(img.Height/img.TileHeight)
+	img.tileColumns = uint64(img.Width / img.TileWidth)
+	img.tileCount = img.tileColumns * uint64(img.Height/img.TileHeight)
+	img.perColumn = 1<<perColumnBits/img.tileColumns + 1
 	return img, nil
 }
 

@@ -1,6 +1,7 @@
 package gfx
 
 import (
+	"encoding/binary"
 	"image"
 	"math/big"
 	"math/rand/v2"
@@ -58,6 +59,27 @@ func TestSquareRootIsExactAroundSquares(t *testing.T) {
 		got := squareRoot(new(big.Int).Rsh(number, 64).Uint64(), number.Uint64())
 		if want := new(big.Int).Sqrt(number).Uint64(); got != want {
 			t.Fatalf("the square root of %v is %d, not %d", number, want, got)
+		}
+	}
+}
+
+func TestTileCornerIsExactInTheLargestImages(t *testing.T) {
+	for _, width := range []int{1, 3, 1000, 4093, 4095, MaxImageSide} {
+		payload := make([]byte, payloadSize(width*MaxImageSide))
+		copy(payload, imageMagic)
+		if _, err := binary.Encode(payload[len(imageMagic):], binary.LittleEndian, []uint32{imageVersion, uint32(width), MaxImageSide, 1, 1}); err != nil {
+			t.Fatal(err)
+		}
+		img, err := DecodeImage(payload)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for row := range MaxImageSide {
+			for _, column := range []int{0, width - 1} {
+				if x, y := img.tileCorner(uint64(row*width + column)); x != column || y != row {
+					t.Fatalf("with %d columns, the tile at (%d, %d) is put at (%d, %d)", width, column, row, x, y)
+				}
+			}
 		}
 	}
 }
