@@ -19,8 +19,10 @@ type File struct {
 	Source  *source.File
 	Imports []*Import
 	Decls   []*Decl
-	// Damaged is set when text was skipped that may have declared something, so a missing name proves nothing.
-	Damaged bool
+	// Skipped holds the words of the declarations that could not be read, any of which they may have declared.
+	Skipped []string
+	// Refused is set when nothing at all could be read.
+	Refused bool
 }
 
 // Import is `import { A, B as C } from @space:path;`.

@@ -49,7 +49,7 @@ func (c *checker) findFrame(modules []*module) *symbol {
 	var frame *symbol
 	damaged := false
 	for _, m := range slices.Backward(modules) {
-		damaged = damaged || m.Damaged
+		damaged = damaged || m.MayHide(frameMark)
 		for s := range m.symbols() {
 			if !c.isLifecycle(s, frameMark) {
 				continue

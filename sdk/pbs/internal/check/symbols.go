@@ -93,7 +93,7 @@ func (f *file) lookup(name string) []*symbol {
 // excuses tells whether a name's absence follows from a mistake that has been reported.
 func (f *file) excuses(name string) bool {
 	_, failedImport := f.imported[name]
-	return failedImport || f.module.Damaged
+	return failedImport || f.module.MayHide(name)
 }
 
 func (f *file) visibleNames() iter.Seq[string] {
@@ -256,7 +256,7 @@ func (c *checker) applyBarrelEntry(m *module, entry ast.BarrelEntry) {
 		}
 	}
 	switch {
-	case found || m.Damaged:
+	case found || m.MayHide(entry.Name.Text):
 	case len(namesakes) == 0:
 		c.suggest(c.fail(entry.Name, diag.Barrel, "no file of this module declares `%s`", entry.Name.Text), entry.Name, maps.Keys(m.all))
 	case namesakes[0].Kind != entry.Kind:
@@ -309,7 +309,7 @@ func (c *checker) findExported(importer *file, target *module, name ast.Name) []
 	}
 	hidden := target.all[name.Text]
 	switch {
-	case len(symbols) > 0 || target.Damaged || c.report.Full():
+	case len(symbols) > 0 || target.MayHide(name.Text) || c.report.Full():
 	case len(hidden) > 0 && !target.Library:
 		c.fail(name, diag.Private, "`%s` is private to %s", name.Text, target.Path).
 			Hint("add `pub %s %s;` to %s/%s", hidden[0].Kind, name.Text, target.Folder, load.BarrelName)

@@ -122,6 +122,11 @@ func (l *lexer) foreignString(quote byte) {
 	}
 	content := l.text[start+1 : l.offset]
 	closed := l.accept(string(quote))
+	if closed && len(l.Tokens) > 0 && l.file.Slice(l.Tokens[len(l.Tokens)-1].Span) == "from" {
+		// A module takes no quotes of any kind, as the parser will say.
+		l.addString(String, start, content)
+		return
+	}
 	entry := l.report.Report(l.since(start), diag.Literal, "strings take double quotes")
 	if !closed {
 		l.add(Invalid, start)

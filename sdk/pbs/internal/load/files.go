@@ -37,7 +37,7 @@ func (l *Loader) readApp(module *Module, folder string) {
 	entries, err := fs.ReadDir(l.Files, module.Folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		l.Report.ReportPath(module.Folder, diag.Read, "%v", err)
-		module.Damaged = true
+		module.damaged = true
 	}
 	for _, entry := range entries {
 		name := entry.Name()
@@ -50,10 +50,10 @@ func (l *Loader) readApp(module *Module, folder string) {
 func (l *Loader) readInto(module *Module, name string) {
 	switch file := l.read(name, l.Report); {
 	case file == nil:
-		module.Damaged = true
+		module.damaged = true
 	case path.Base(name) == BarrelName:
 		entries, whole := parse.Barrel(file, l.Report)
-		module.Barrel, module.HasBarrel, module.Damaged = entries, true, module.Damaged || !whole
+		module.Barrel, module.HasBarrel, module.damaged = entries, true, module.damaged || !whole
 	default:
 		module.Files = append(module.Files, parse.File(file, l.Report))
 	}

@@ -29,11 +29,14 @@ type Module struct {
 	Barrel  []ast.BarrelEntry
 	// HasBarrel tells an empty barrel from none.
 	HasBarrel bool
-	// Damaged is set when some of it could not be read, so a missing name proves nothing.
-	Damaged bool
-
+	// damaged is set when a whole file could not be read, and skipped holds the words of lesser damage.
+	damaged bool
+	skipped map[string]bool
 	loading bool
 }
+
+// MayHide tells whether text that could not be read may have declared a name, so that its absence proves nothing.
+func (m *Module) MayHide(name string) bool { return m.damaged || m.skipped[name] }
 
 // Loader reads one program.
 type Loader struct {
@@ -64,7 +67,7 @@ func (l *Loader) Load() {
 	if root == nil {
 		l.Report.ReportPath(l.SourceRoot, diag.Read, "there are no %s files here", l.Extension).
 			Hint("a game's code starts in %s/main%s", l.SourceRoot, l.Extension)
-		root = &Module{Path: appSpace, Damaged: true}
+		root = &Module{Path: appSpace, damaged: true}
 	}
 	l.visit(root)
 }
@@ -74,7 +77,7 @@ func (l *Loader) open(path string) *Module {
 	if module, seen := l.known[path]; seen {
 		return module
 	}
-	module := &Module{Path: path}
+	module := &Module{Path: path, skipped: map[string]bool{}}
 	if folder, isApp := strings.CutPrefix(path, appSpace); isApp {
 		l.readApp(module, folder)
 	} else {
@@ -84,9 +87,12 @@ func (l *Loader) open(path string) *Module {
 		}
 	}
 	for _, file := range module.Files {
-		module.Damaged = module.Damaged || file.Damaged
+		module.damaged = module.damaged || file.Refused
+		for _, word := range file.Skipped {
+			module.skipped[word] = true
+		}
 	}
-	if len(module.Files) == 0 && !module.Damaged {
+	if len(module.Files) == 0 && !module.damaged {
 		module = nil
 	}
 	l.known[path] = module

@@ -12,12 +12,12 @@ import (
 // File parses a source file. It always returns a tree, with whatever could be read.
 func File(file *source.File, report *diag.List) *ast.File {
 	p := newParser(file, report)
-	tree := &ast.File{Source: file, Damaged: p.Refused}
+	tree := &ast.File{Source: file, Refused: p.Refused}
 	for !p.at(lex.EOF) {
 		start, decl := p.index, &ast.Decl{}
 		if !p.attempt(func() { p.topLevel(tree, decl) }) {
 			decl.Damaged = true
-			tree.Damaged = p.skipDeclaration(start) || decl.Name.Text == "" || tree.Damaged
+			tree.Skipped = append(tree.Skipped, p.skipDeclaration(start)...)
 		}
 		if decl.Name.Text != "" {
 			tree.Decls = append(tree.Decls, decl)
@@ -295,7 +295,7 @@ func (p *parser) method() *ast.Func {
 
 func (p *parser) fnKeyword() {
 	if token := p.next(); token.Kind != lex.Fn {
-		p.slip(token.Span, "a function starts with `fn`, not `"+p.text(token)+"`", "write `fn "+p.text(p.token)+"(n: int) -> int { ... }`, with its own parameters and result")
+		p.slip(token.Span, "a function starts with `fn`, not `"+p.text(token)+"`", "write `fn "+p.text(p.token)+"`; a whole one reads `fn double(n: int) -> int { return 2 * n; }`")
 	}
 }
 

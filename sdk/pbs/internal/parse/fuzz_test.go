@@ -29,7 +29,8 @@ func FuzzParse(f *testing.F) {
 		}
 		file := new(source.Set).Add("main.pbs", text)
 		var asSource, asBarrel diag.List
-		damaged := File(file, &asSource).Damaged
+		tree := File(file, &asSource)
+		damaged := tree.Refused || len(tree.Skipped) > 0
 		_, whole := Barrel(file, &asBarrel)
 		if damaged && !asSource.Failed() || !whole && !asBarrel.Failed() {
 			t.Error("text was skipped with no error")

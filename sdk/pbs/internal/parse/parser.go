@@ -93,11 +93,18 @@ func (p *parser) word(what string) ast.Name {
 
 // list reads items separated by commas, through the closing bracket. A comma may follow the last.
 func (p *parser) list(closing lex.Kind, item func()) {
+	opening := p.peek(-1)
 	for !p.accept(closing) {
 		item()
-		if !p.accept(lex.Comma) && !p.at(closing) {
-			p.expected("`,` or `"+closing.String()+"`", "")
+		if p.accept(lex.Comma) || p.at(closing) {
+			continue
 		}
+		hint := p.hintForStray()
+		if hint == "" {
+			line, column := p.file.Position(opening.Start)
+			hint = fmt.Sprintf("the `%s` at line %d, column %d is still open", opening.Kind, line, column)
+		}
+		p.expected("`,` or `"+closing.String()+"`", hint)
 	}
 }
 

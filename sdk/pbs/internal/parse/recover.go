@@ -96,16 +96,21 @@ func (p *parser) startsStatement() bool {
 }
 
 // skipDeclaration passes what is left of a top-level declaration that failed, where start was its first token.
-// It tells whether it passed a function.
-func (p *parser) skipDeclaration(start int) (passedFunction bool) {
+// It returns the names in all of it.
+func (p *parser) skipDeclaration(start int) (names []string) {
 	p.seek(max(p.index, start+1))
 	for !p.at(lex.EOF) && !p.atDeclaration() && !p.at(lex.Declare) && !p.at(lex.Import) {
 		if p.token.StartsLine && p.indentation() == 0 && p.atForeignDeclaration() {
 			break
 		}
-		passedFunction = p.next().Kind == lex.Fn || passedFunction
+		p.next()
 	}
-	return passedFunction
+	for _, token := range p.Tokens[start:p.index] {
+		if token.Kind == lex.Name {
+			names = append(names, p.text(token))
+		}
+	}
+	return names
 }
 
 func (p *parser) atForeignDeclaration() bool {
