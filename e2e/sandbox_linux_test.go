@@ -164,7 +164,7 @@ func TestRealPluginsWorkOnOldKernels(t *testing.T) {
 	}
 }
 
-// The guide's commands, word for word but for the folders.
+// These are the commands of docs/config.md.
 func TestCRTExampleShipsAsAPackage(t *testing.T) {
 	t.Parallel()
 	d := newDesk(newMachine(t))

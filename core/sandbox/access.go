@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -41,17 +42,20 @@ func (a *access) allow(use use, paths ...string) {
 
 func (a *access) set(name, value string) { a.environment = append(a.environment, name+"="+value) }
 
-// pass hands on the variables that are set. A name that ends in * is a prefix.
+// pass hands on those of the variables that are set.
 func (a *access) pass(names ...string) {
+	for _, name := range names {
+		if value, isSet := os.LookupEnv(name); isSet {
+			a.set(name, value)
+		}
+	}
+}
+
+// passFamilies hands on every variable whose name has one of the prefixes.
+func (a *access) passFamilies(prefixes ...string) {
 	for _, entry := range os.Environ() {
-		for _, name := range names {
-			prefix, isPrefix := strings.CutSuffix(name, "*")
-			if !isPrefix {
-				prefix += "="
-			}
-			if strings.HasPrefix(entry, prefix) {
-				a.environment = append(a.environment, entry)
-			}
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(entry, prefix) }) {
+			a.environment = append(a.environment, entry)
 		}
 	}
 }
@@ -61,11 +65,11 @@ func accessOf(launch *Launch, confined bool) (*access, error) {
 	a.allowSystem()
 	a.allow(useRead, launch.Path)
 	a.allow(useWrite, launch.Dir)
-	for _, name := range []string{"HOME", "TMPDIR", "XDG_CACHE_HOME"} {
+	for _, name := range []string{"HOME", "TMPDIR", "TEMP", "XDG_CACHE_HOME"} {
 		a.set(name, launch.scratch())
 	}
 	if !confined {
-		a.pass("PATH", "HOME", "SYSTEMROOT")
+		a.pass("PATH", "HOME")
 	}
 	for _, grant := range launch.Grants {
 		if err := a.grant(grant, launch); err != nil {
@@ -73,8 +77,8 @@ func accessOf(launch *Launch, confined bool) (*access, error) {
 		}
 	}
 	for _, grant := range launch.Grants {
-		if value, isSet := os.LookupEnv(grant.Value); grant.Kind == Env && isSet {
-			a.set(grant.Value, value)
+		if grant.Kind == Env { // last, so that it wins
+			a.pass(grant.Value)
 		}
 	}
 	a.environment = append(a.environment, launch.Env...)

@@ -38,19 +38,21 @@ func inFolder(folder, name string) string {
 func (a *access) allowDisplay(cache string) {
 	user := a.shareUserFolders()
 
-	a.pass("DISPLAY", "XAUTHORITY", "XCURSOR_THEME", "XCURSOR_SIZE", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "XKB_DEFAULT_*")
+	a.pass("DISPLAY", "XAUTHORITY", "XCURSOR_THEME", "XCURSOR_SIZE", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
+	a.passFamilies("XKB_DEFAULT_")
 	a.allow(useSocket, x11Socket(os.Getenv("DISPLAY")), inFolder(user.runtime, cmp.Or(os.Getenv("WAYLAND_DISPLAY"), "wayland-0")))
 	a.allow(useRead, cmp.Or(os.Getenv("XAUTHORITY"), filepath.Join(user.home, ".Xauthority")),
 		filepath.Join(user.home, ".icons"), filepath.Join(user.home, ".local/share/icons"), "/etc/X11/cursors")
 
 	// Mesa, and the loaders that choose a driver. They identify a card through sysfs.
-	a.pass("LIBGL_*", "MESA_*", "GALLIUM_*", "LP_NUM_THREADS", "DRI_PRIME", "vblank_mode", "__GLX_*", "__EGL_*")
+	a.pass("LP_NUM_THREADS", "DRI_PRIME", "vblank_mode")
+	a.passFamilies("LIBGL_", "MESA_", "GALLIUM_", "__GLX_", "__EGL_")
 	a.allow(useDevice, "/dev/dri", "/dev/dxg")
 	a.allow(useRead, "/etc/drirc", filepath.Join(user.home, ".drirc"), "/etc/glvnd", "/etc/egl", "/etc/vulkan", "/opt/amdgpu",
 		"/sys/devices", "/sys/dev/char", "/sys/class/drm", "/sys/bus/pci")
 
 	// NVIDIA's own driver.
-	a.pass("__GL_*", "__NV_*")
+	a.passFamilies("__GL_", "__NV_")
 	a.allowMatches(useDevice, "/dev/nvidia[0-9]*")
 	a.allow(useDevice, "/dev/nvidiactl", "/dev/nvidia-modeset")
 	a.allow(useRead, "/proc/driver/nvidia", "/proc/modules", "/proc/devices", "/sys/module/nvidia", "/etc/nvidia",
@@ -90,7 +92,7 @@ func (a *access) allowSound() {
 	a.allow(useRead, "/etc/pipewire", filepath.Join(user.config, "pipewire"))
 
 	// ALSA. Its software mixer looks up the audio group.
-	a.pass("ALSA_*")
+	a.passFamilies("ALSA_")
 	a.allow(useDevice, "/dev/snd")
 	a.allow(useRead, "/etc/asound.conf", "/etc/alsa", "/var/lib/alsa", "/etc/group", "/proc/asound",
 		filepath.Join(user.home, ".asoundrc"), filepath.Join(user.config, "alsa"))

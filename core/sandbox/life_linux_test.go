@@ -212,25 +212,3 @@ func TestManyLaunchesLeakNothing(t *testing.T) {
 		t.Errorf("a child is left: %v", err)
 	}
 }
-
-// BenchmarkStart runs the shortest program there is: directly, through the launcher, and confined.
-func BenchmarkStart(b *testing.B) {
-	dir, err := TempDir()
-	check(b, err)
-	defer RemoveTempDir(dir)
-	b.Run("direct", func(b *testing.B) {
-		for b.Loop() {
-			check(b, exec.Command("/bin/true").Run())
-		}
-	})
-	for name, program := range map[string]Program{"unconfined": {Unconfined: true}, "confined": {}, "display": {Grants: grants(b, "display")}} {
-		b.Run(name, func(b *testing.B) {
-			program.Path = "/bin/true"
-			for b.Loop() {
-				process, err := Start(Launch{Program: program, Dir: dir})
-				check(b, err)
-				<-process.Done()
-			}
-		})
-	}
-}

@@ -15,7 +15,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/sandbox/internal/tree"
 )
 
-// name is the guardian's argument 0.
+// name is the guardian's argument 0. Its process name stays "exe", so that killing every "prometeu" spares it.
 const name = "prometeu-guardian"
 
 // Like the launcher, the guardian takes over before the costly packages have started.

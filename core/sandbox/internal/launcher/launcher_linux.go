@@ -148,7 +148,7 @@ func lowerLimit(resource int, most uint64) error {
 // dropCapabilities leaves root only its right to files that other users own,
 // so that a granted path works for it. Landlock still decides which paths.
 func dropCapabilities() error {
-	type sets struct{ effective, permitted, inheritable uint32 }
+	type sets struct{ effective, permitted, _ uint32 } // the last is the inheritable set
 	header := struct{ version, pid uint32 }{version: capabilityVersion3}
 	var held [2]sets
 	exchange := func(number uintptr) error {
