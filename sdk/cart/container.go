@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
+
 	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
 
@@ -98,6 +100,7 @@ func openArchive(source io.ReaderAt, size int64) (*archive, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, fmt.Errorf("not a cartridge, or only part of one: %w", err)
 	}
+	reader.RegisterDecompressor(zip.Deflate, flate.NewReader) // faster than the standard one
 	result := &archive{files: map[string]*zip.File{}}
 	var roots []string
 	total := uint64(0)

@@ -1,6 +1,7 @@
 package cart
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -91,9 +92,13 @@ func (m Manifest) encode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := json.MarshalIndent(struct {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	err = encoder.Encode(struct {
 		stamp
 		Manifest
-	}{stamp{Magic, Version}, m}, "", "  ")
-	return append(data, '\n'), err
+	}{stamp{Magic, Version}, m})
+	return data.Bytes(), err
 }

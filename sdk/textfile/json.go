@@ -20,17 +20,34 @@ func DecodeJSON[T any](file string, data []byte, target *T) error {
 	var mismatch *json.UnmarshalTypeError
 	switch err := json.Unmarshal(text, target); {
 	case errors.As(err, &syntax):
-		return errorAt(file, text, int(syntax.Offset)-1, "not valid JSON: "+syntax.Error())
+		return errorAt(file, text, int(syntax.Offset)-1, "not valid JSON: "+explain(syntax, text))
 	case errors.As(err, &mismatch):
 		subject := "the file"
 		if mismatch.Field != "" {
-			subject = fmt.Sprintf("%q", mismatch.Field)
+			// The path before the key has the names of embedded Go types in it.
+			subject = fmt.Sprintf("%q", mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:])
 		}
 		return errorAt(file, text, int(mismatch.Offset)-1, fmt.Sprintf("%s needs %s, but has %s", subject, describe(mismatch.Type), mismatch.Value))
 	case err != nil:
 		return errorAt(file, text, 0, err.Error())
 	}
 	return nil
+}
+
+// explain puts the commonest mistakes in plain words.
+func explain(syntax *json.SyntaxError, text []byte) string {
+	read := bytes.TrimSpace(text[:syntax.Offset])
+	if len(read) == 0 {
+		return "the file is empty"
+	}
+	switch last, before := read[len(read)-1], bytes.TrimSpace(read[:len(read)-1]); {
+	case !strings.HasPrefix(syntax.Error(), "invalid character"):
+	case (last == '}' || last == ']') && bytes.HasSuffix(before, []byte(",")):
+		return fmt.Sprintf("remove the comma before this %c", last)
+	case last == '/':
+		return "JSON has no comments"
+	}
+	return syntax.Error()
 }
 
 // DecodeStrictJSON is DecodeJSON for files that people type: a key that target

@@ -40,11 +40,14 @@ func errorAt(file string, text []byte, offset int, message string) *Error {
 }
 
 // Decode returns a file's text as UTF-8, honouring and dropping a byte order
-// mark. Line endings stay as they are. Any error is an *Error.
+// mark, with every line ending in "\n". Any error is an *Error.
 func Decode(file string, data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, errorAt(file, text, len(text), err.Error())
+	}
+	if bytes.ContainsRune(text, '\r') {
+		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
 	if utf8.Valid(text) {
 		return text, nil

@@ -9,12 +9,13 @@ import (
 
 func TestDecode(t *testing.T) {
 	for name, data := range map[string]string{
-		"plain":      "é\r\n",
+		"plain":      "é\n",
+		"CR":         "é\r",
 		"UTF-8 mark": "\xEF\xBB\xBFé\r\n",
 		"UTF-16 LE":  "\xFF\xFE\xE9\x00\r\x00\n\x00",
 		"UTF-16 BE":  "\xFE\xFF\x00\xE9\x00\r\x00\n",
 	} {
-		if text, err := textfile.Decode("f", []byte(data)); err != nil || string(text) != "é\r\n" {
+		if text, err := textfile.Decode("f", []byte(data)); err != nil || string(text) != "é\n" {
 			t.Errorf("%s: got %q, %v", name, text, err)
 		}
 	}
@@ -34,7 +35,9 @@ func TestStrictJSONPlacesEachMistake(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		`{"count": 1, "items": {"a": {"on": true}, "b": null}}`: "<nil>",
-		"{\n\"count\": 1,\n}":                 `f:3:1: not valid JSON: invalid character '}' looking for beginning of object key string`,
+		"{\n\"count\": 1,\n}":                 `f:3:1: not valid JSON: remove the comma before this }`,
+		"// note\n{}":                         `f:1:1: not valid JSON: JSON has no comments`,
+		"":                                    `f:1:1: not valid JSON: the file is empty`,
 		`{"count": "1"}`:                      `f:1:13: "count" needs a whole number from 0 to 4294967295, but has string`,
 		`[]`:                                  `f:1:1: the file needs an object in { }, but has array`,
 		`{"Count": 1}`:                        `f:1:2: unknown key "Count"; the keys here are count, items`,
