@@ -25,6 +25,17 @@ func (b *Builder) Binary(op Op, x, y *Node) *Node {
 // Offset returns x + amount.
 func (b *Builder) Offset(x *Node, amount int64) *Node { return b.Binary(Add, x, b.Int(amount)) }
 
+// SplitConstant returns an Int as a sum of two parts.
+func (b *Builder) SplitConstant(x *Node) (variable *Node, constant int64) {
+	switch {
+	case x.Op == Const:
+		return b.Int(0), x.Imm
+	case x.Op == Add && x.Args[1].Op == Const:
+		return x.Args[0], x.Args[1].Imm
+	}
+	return x, 0
+}
+
 func evaluate(op Op, x, y int64) int64 {
 	switch op {
 	case Add:
@@ -141,15 +152,13 @@ func (b *Builder) divideByConstant(op Op, x *Node, divisor int64) *Node {
 	case isPowerOfTwo(divisor) && x.low >= 0 && op == Rem:
 		return b.Binary(And, x, b.Int(divisor-1))
 	case isPowerOfTwo(divisor):
-		bias := b.Binary(And, b.Binary(Shr, x, b.Int(63)), b.Int(divisor-1))
-		if x.low >= 0 {
-			bias = b.Int(0)
-		}
+		bias := b.Binary(And, b.sign(x), b.Int(divisor-1))
 		quotient = b.Binary(Shr, b.Binary(Add, x, bias), b.Int(shift))
-	case x.low >= 0 && x.high < 1<<31 && divisor < 1<<31:
-		// Rounding 2^(31+shift) / divisor up errs by less than 1/divisor for any x of 31 bits.
+	case x.low > -1<<31 && x.high < 1<<31 && divisor < 1<<31:
+		// Rounding 2^(31+shift) / divisor up errs by less than 1/divisor for any x of 31 bits. The shift rounds
+		// down, which is one too low for a negative x.
 		multiplier := int64(1)<<(31+shift)/divisor + 1
-		quotient = b.Binary(ShrUnsigned, b.Binary(Mul, x, b.Int(multiplier)), b.Int(31+shift))
+		quotient = b.Binary(Sub, b.Binary(Shr, b.Binary(Mul, x, b.Int(multiplier)), b.Int(31+shift)), b.sign(x))
 	case op == Rem:
 		return b.pure(Rem, Int, 0, x, b.Int(divisor)).Bound(remainderRange(x, divisor))
 	default:
@@ -160,6 +169,14 @@ func (b *Builder) divideByConstant(op Op, x *Node, divisor int64) *Node {
 		return quotient
 	}
 	return b.Binary(Sub, x, b.Binary(Mul, quotient, b.Int(divisor))).Bound(remainderRange(x, divisor))
+}
+
+// sign returns -1 for a negative Int, and otherwise 0.
+func (b *Builder) sign(x *Node) *Node {
+	if x.low >= 0 {
+		return b.Int(0)
+	}
+	return b.Binary(Shr, x, b.Int(63))
 }
 
 func remainderRange(x *Node, divisor int64) (low, high int64) {

@@ -63,6 +63,7 @@ const (
 	IntToFloat
 	FloatToInt
 	Cast   // the same bits as another type, cut or zero-extended
+	Index  // an Address or a Reference, an Int; Imm is the stride. It gives an Address.
 	Bind   // context; Imm is the impl's number
 	Select // if true, if false, condition
 

@@ -120,6 +120,14 @@ func (b *Builder) Cast(t Type, x *Node) *Node {
 	return node
 }
 
+// Index returns the address of an element.
+func (b *Builder) Index(base, index *Node, stride int64) *Node {
+	if base.Op == Const && index.Op == Const {
+		return b.Constant(Address, int64(uint32(base.Imm+index.Imm*stride)))
+	}
+	return b.pure(Index, Address, stride, base, index)
+}
+
 // Bind makes an interface value. The impl's number is never 0.
 func (b *Builder) Bind(impl int64, context *Node) *Node {
 	if context.Op == Const {

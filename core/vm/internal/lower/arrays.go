@@ -59,16 +59,29 @@ func (r array) element(index, guard *ir.Node, slot int) ir.Place {
 		Owner: r.object, Slot: r.shape.Slots[slot], Type: a.irType(a.program.Definition(r.kind).Slots[slot]),
 		Class: a.slotClass(r.kind, slot), Guard: guard, GuardClass: a.slotClass(r.kind, lengthSlot),
 	}
-	address := a.Int(r.object.Imm + abi.ArraySize)
+	data := a.Constant(ir.Address, r.object.Imm+abi.ArraySize)
 	if r.object.Op != ir.Const {
-		address = a.Load(r.storagePlace(abi.ArrayData))
+		data = a.Load(r.dataPlace())
 	}
-	if index.Op == ir.Const && index.Imm >= 0 && index.Imm < maxFoldedOffset/stride {
-		place.Offset += uint32(index.Imm * stride)
-	} else {
-		address = a.Binary(ir.Add, address, a.Binary(ir.Mul, index, a.Int(stride)))
+	return a.indexed(place, data, index, stride)
+}
+
+func (r array) dataPlace() ir.Place {
+	place := r.storagePlace(abi.ArrayData)
+	place.Type = ir.Address
+	return place
+}
+
+// indexed completes a place with its address. A small constant part of the index goes to its offset, so that
+// neighboring elements share an address, and with it wazero's own check.
+func (a *activation) indexed(place ir.Place, base, index *ir.Node, stride int64) ir.Place {
+	variable, constant := a.SplitConstant(index)
+	if constant >= 0 && constant < maxFoldedOffset/stride {
+		index, place.Offset = variable, place.Offset+uint32(constant*stride)
 	}
-	place.Address = a.Cast(ir.Address, address)
+	if place.Address = base; !index.IsConst(0) {
+		place.Address = a.Index(base, index, stride)
+	}
 	return place
 }
 
@@ -170,7 +183,7 @@ func (a *activation) newArray(kind pbx.Type, count int) {
 	made := a.array(kind, a.allocate(a.Int(shape.ArraySize(capacity))))
 	a.Initialize(headerField(made.object, 0, abi.HeaderSize, ir.Immutable), a.Int(int64(shape.Header)))
 	a.Initialize(made.lengthPlace(), a.Int(int64(count)))
-	a.Initialize(made.storagePlace(abi.ArrayData), a.Offset(a.Cast(ir.Int, made.object), abi.ArraySize))
+	a.Initialize(made.dataPlace(), a.Index(made.object, a.Int(abi.ArraySize), 1))
 	a.Initialize(made.storagePlace(abi.ArrayCapacity), a.Int(capacity))
 	for at, value := range a.pop(count * len(shape.Slots)) {
 		index, slot := at/len(shape.Slots), at%len(shape.Slots)

@@ -20,9 +20,7 @@ func (a *activation) blobLength(blob *ir.Node) *ir.Node {
 
 // blobPlace is the byte or word at a position in a blob's bytes.
 func (a *activation) blobPlace(blob, position *ir.Node, width uint8, class ir.Class) ir.Place {
-	place := headerField(blob, abi.BlobData, width, class)
-	place.Address = a.Cast(ir.Address, a.Binary(ir.Add, a.Cast(ir.Int, blob), position))
-	return place
+	return a.indexed(headerField(blob, abi.BlobData, width, class), blob, position, 1)
 }
 
 func (a *activation) byteAt(class ir.Class) ir.Place {
@@ -124,7 +122,7 @@ func (a *activation) newText(length *ir.Node) *ir.Node {
 
 func (a *activation) copyText(target, at, source, from, count *ir.Node) {
 	address := func(blob, position *ir.Node) *ir.Node {
-		return a.Cast(ir.Address, a.Binary(ir.Add, a.Cast(ir.Int, blob), a.Offset(position, abi.BlobData)))
+		return a.Index(blob, a.Offset(position, abi.BlobData), 1)
 	}
 	a.Copy(address(target, at), address(source, from), a.Cast(ir.Address, count), target, source)
 }

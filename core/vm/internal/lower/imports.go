@@ -116,7 +116,7 @@ func (a *activation) intrinsic(in pbx.Instruction) {
 // readRegister reads from the zero page when the index is out of range. Registers don't change within a frame.
 func (a *activation) readRegister(table abi.Table) {
 	index := a.popOne()
-	address := a.Offset(a.Binary(ir.Mul, index, a.Int(abi.Word)), int64(table.Address))
-	address = a.Select(a.Below(index, a.Int(int64(table.Length))), address, a.Int(0))
-	a.push(a.Load(headerField(a.Cast(ir.Address, address), 0, abi.Word, ir.Immutable)))
+	address := a.Index(a.Constant(ir.Address, int64(table.Address)), index, abi.Word)
+	address = a.Select(a.Below(index, a.Int(int64(table.Length))), address, a.Constant(ir.Address, 0))
+	a.push(a.Load(headerField(address, 0, abi.Word, ir.Immutable)))
 }

@@ -73,16 +73,15 @@ func (e *encoder) serve(node *ir.Node) {
 	e.keepRoots(node.Results...)
 }
 
-// prepareTrap sets what a Trap's block passes to Go, and returns that block. wazero does the work only on the way
-// there.
-func (e *encoder) prepareTrap(site *abi.Site, details []*ir.Node) (label int) {
+func (e *encoder) trap(site *abi.Site, details []*ir.Node) {
 	e.pushSite(site)
 	e.indexed(opLocalSet, e.trapSite)
 	if len(details) == 0 {
-		return plainTrapLabel
+		e.branch(plainTrapLabel)
+		return
 	}
 	e.setTrapDetails(details)
-	return detailedTrapLabel
+	e.branch(detailedTrapLabel)
 }
 
 func (e *encoder) setTrapDetails(details []*ir.Node) {
@@ -135,9 +134,8 @@ func (e *encoder) charge(node *ir.Node) {
 // yieldIfSpent takes the fuel from the stack.
 func (e *encoder) yieldIfSpent(site *abi.Site) {
 	e.op(opI64Const, 0, opI64GeS)
-	e.open(opIf)
-	e.op(opElse)
-	e.callService(site)
-	e.op(opDrop)
-	e.close()
+	e.unless(func() {
+		e.callService(site)
+		e.op(opDrop)
+	})
 }

@@ -82,7 +82,16 @@ func (e *encoder) close() {
 	e.labels--
 }
 
-func (e *encoder) branch(op byte, label int) { e.indexed(op, e.labels-1-label) }
+func (e *encoder) branch(label int) { e.indexed(opBr, e.labels-1-label) }
+
+// unless writes code that runs if the condition on the stack is false. This stands in for br_if, whose comparison
+// wazero would not fuse with its jump. And an else arm that leaves is placed out of the way.
+func (e *encoder) unless(write func()) {
+	e.open(opIf)
+	e.op(opElse)
+	write()
+	e.close()
+}
 
 // list writes nodes. A last branch to fallsInto needs no instruction.
 func (e *encoder) list(nodes []*ir.Node, fallsInto *ir.Node) {
@@ -116,17 +125,15 @@ func (e *encoder) node(node *ir.Node) {
 	case ir.Unreachable:
 		e.op(opUnreachable)
 	case ir.Check:
-		label := e.prepareTrap(node.Site, node.Args[1:])
-		e.condition(node.Args[0], false)
-		e.branch(opBrIf, label)
+		e.condition(node.Args[0], true)
+		e.unless(func() { e.trap(node.Site, node.Args[1:]) })
 	case ir.CheckDepth:
-		label := e.prepareTrap(node.Site, nil)
 		e.op(opLocalGet, frameLocal)
 		e.constant(opI64Const, (abi.MaxCallDepth+1)*abi.FrameDepth<<32)
-		e.op(opI64GeU)
-		e.branch(opBrIf, label)
+		e.op(opI64LtU)
+		e.unless(func() { e.trap(node.Site, nil) })
 	case ir.Trap:
-		e.branch(opBr, e.prepareTrap(node.Site, node.Args))
+		e.trap(node.Site, node.Args)
 	case ir.Charge:
 		e.charge(node)
 	case ir.Call:
@@ -150,7 +157,7 @@ func (e *encoder) node(node *ir.Node) {
 
 func (e *encoder) conditional(node *ir.Node) {
 	condition, first, second := node.Args[0], node.Body, node.Else
-	if e.betterNegated(condition) {
+	if condition.Op == ir.Not && e.values[condition.ID()].height > 0 && !e.negatesFreely(condition.Args[0]) {
 		condition, first, second = condition.Args[0], second, first
 	}
 	e.push(condition)
@@ -177,8 +184,8 @@ func (e *encoder) loop(node *ir.Node) {
 	e.values[node.ID()].label = e.open(opLoop)
 	if node.Cost > 0 {
 		e.indexed(opGlobalGet, abi.GlobalFuel)
-		e.op(opI64Const, 0, opI64LtS)
-		e.branch(opBrIf, again)
+		e.op(opI64Const, 0, opI64GeS)
+		e.unless(func() { e.branch(again) })
 		e.spend(node.Cost)
 	}
 	e.keepRoots(node.Results...)
@@ -212,24 +219,17 @@ func (e *encoder) jump(node *ir.Node) {
 		return
 	}
 	e.assign(node.Target.Results, node.Values())
-	e.branch(opBr, e.values[node.Target.ID()].label)
+	e.branch(e.values[node.Target.ID()].label)
 }
 
 func (e *encoder) jumpIf(node *ir.Node) {
-	condition := node.Args[0]
-	negated := e.betterNegated(condition)
-	if !negated && node.Target.Op != ir.Loop && node.Target != e.function.Block {
-		// Nothing reads a block's results before it ends, so setting them is harmless if the branch is not taken.
-		e.assign(node.Target.Results, node.Values())
-		e.push(condition)
-		e.branch(opBrIf, e.values[node.Target.ID()].label)
+	if condition := node.Args[0]; condition.Op == ir.Not || e.negatesFreely(condition) {
+		e.condition(condition, false)
+		e.unless(func() { e.jump(node) })
 		return
 	}
-	e.condition(condition, !negated)
+	e.push(node.Args[0])
 	e.open(opIf)
-	if negated {
-		e.op(opElse)
-	}
 	e.jump(node)
 	e.close()
 }

@@ -1,6 +1,10 @@
 package wasm
 
-import "github.com/prometeu-go/prometeu/core/vm/internal/ir"
+import (
+	"math/bits"
+
+	"github.com/prometeu-go/prometeu/core/vm/internal/ir"
+)
 
 // wazero checks every access against the size of memory, but remembers for each base how far it has checked, until
 // the next loop. So all constant addresses are offsets from one base, and the first access through a base is
@@ -41,6 +45,19 @@ func (e *encoder) pushBase(base *value, end int64) {
 		}
 	}
 	e.indexed(opLocalGet, base.local)
+}
+
+func (e *encoder) index(node *ir.Node) {
+	e.pushAs(ir.Address, node.Args[1])
+	if stride := node.Imm; stride&(stride-1) != 0 {
+		e.constant(opI32Const, stride)
+		e.op(opI32Mul)
+	} else if stride > 1 {
+		e.constant(opI32Const, int64(bits.TrailingZeros64(uint64(stride))))
+		e.op(opI32Shl)
+	}
+	e.push(node.Args[0])
+	e.op(opI32Add)
 }
 
 func (e *encoder) store(node *ir.Node) {

@@ -7,7 +7,7 @@ const (
 	typeFunction, noResults   = 0x60, 0x40
 
 	opUnreachable, opBlock, opLoop, opIf, opElse, opEnd = 0x00, 0x02, 0x03, 0x04, 0x05, 0x0B
-	opBr, opBrIf, opReturn, opCall, opDrop, opSelect    = 0x0C, 0x0D, 0x0F, 0x10, 0x1A, 0x1B
+	opBr, opReturn, opCall, opDrop, opSelect            = 0x0C, 0x0F, 0x10, 0x1A, 0x1B
 	opLocalGet, opLocalSet, opLocalTee                  = 0x20, 0x21, 0x22
 	opGlobalGet, opGlobalSet                            = 0x23, 0x24
 
@@ -16,9 +16,10 @@ const (
 
 	opI32Const, opI64Const, opF64Const = 0x41, 0x42, 0x44
 
-	opI32Eqz, opI32Eq, opI32Ne                       = 0x45, 0x46, 0x47
+	opI32Eqz, opI32Eq, opI32Ne, opF64Ne              = 0x45, 0x46, 0x47, 0x62
 	opI64Eq, opI64Ne, opI64LtS, opI64LtU             = 0x51, 0x52, 0x53, 0x54
 	opI64LeU, opI64GeS, opI64GeU                     = 0x58, 0x59, 0x5A
+	opI32Add, opI32Mul, opI32Shl                     = 0x6A, 0x6C, 0x74
 	opI64Add, opI64Sub, opI64Or                      = 0x7C, 0x7D, 0x84
 	opI32WrapI64, opI64ExtendI32                     = 0xA7, 0xAD
 	opI64ReinterpretF64, opF64ReinterpretI64         = 0xBD, 0xBF
@@ -33,8 +34,6 @@ var plainOpcodes = [...]byte{
 	ir.FloatAdd: 0xA0, ir.FloatSub: 0xA1, ir.FloatMul: 0xA2, ir.FloatDiv: 0xA3, ir.IntToFloat: 0xB9,
 	ir.FloatEqual: 0x61, ir.FloatLess: 0x63, ir.FloatLessEqual: 0x65, ir.Select: opSelect,
 }
-
-const opF64Ne = 0x62
 
 func valueType(t ir.Type) byte {
 	switch {

@@ -12,47 +12,44 @@ const maxHeight = 5
 
 // value is what the encoder knows of a node.
 type value struct {
-	local     int // 0 until it has one
-	label     int
-	uses      int32
-	loopDepth int32
-	height    int8 // not 0 if it is written at each use, not where it stands
+	local   int // 0 until it has one
+	label   int
+	uses    int32
+	effects int32 // how many nodes with effects precede it
+	height  int8  // not 0 if it is written at each use, not where it stands
 
 	// For the base of memory accesses: the end of the farthest, and where wazero has checked that much.
 	reach   int64
 	checked *stretch
 }
 
-// survey counts uses. One in a deeper loop counts as many, so that the value is not computed there.
+// survey counts uses. One that comes after some effect counts twice, so that the value does not wait for it.
 func (e *encoder) survey(function *ir.Function) {
 	var conditions []*ir.Node
-	var walk func(nodes []*ir.Node, depth int32)
-	walk = func(nodes []*ir.Node, depth int32) {
-		for _, node := range nodes {
-			e.values[node.ID()].loopDepth = depth
-			for index, arg := range node.Args {
-				if used := &e.values[arg.ID()]; !isOwner(node, index) {
-					used.uses += 1 + depth - used.loopDepth
+	var effects int32
+	ir.Walk(function.Block.Body, func(node *ir.Node) {
+		e.values[node.ID()].effects = effects
+		for index, arg := range node.Args {
+			if used := &e.values[arg.ID()]; !isOwner(node, index) {
+				if used.uses++; used.effects != effects {
+					used.uses++
 				}
 			}
-			switch node.Op {
-			case ir.Load, ir.Store, ir.Initialize:
-				base, offset := e.baseOf(node)
-				base.reach = max(base.reach, offset+int64(node.Width))
-			case ir.Check, ir.CheckDepth, ir.Trap:
-				e.traps = true
-			case ir.Block, ir.If:
-				walk(node.Body, depth)
-				walk(node.Else, depth)
-			case ir.Loop:
-				walk(node.Body, depth+1)
-			}
-			if node.Op.IsCondition() {
-				conditions = append(conditions, node)
-			}
 		}
-	}
-	walk(function.Block.Body, 0)
+		if !node.Op.IsPure() {
+			effects++
+		}
+		switch node.Op {
+		case ir.Load, ir.Store, ir.Initialize:
+			base, offset := e.baseOf(node)
+			base.reach = max(base.reach, offset+int64(node.Width))
+		case ir.Check, ir.CheckDepth, ir.Trap:
+			e.traps = true
+		}
+		if node.Op.IsCondition() {
+			conditions = append(conditions, node)
+		}
+	})
 	e.frame.reach = int64(function.Frame.Size)
 	// wazero fuses a comparison with a branch only if they are adjacent, so it is written anew at every use.
 	for _, condition := range slices.Backward(conditions) {
@@ -132,6 +129,13 @@ func (e *encoder) compute(node *ir.Node) {
 		e.pushAs(ir.Int, node.Args[0])
 		e.constant(opI64Const, node.Imm<<32)
 		e.op(opI64Or)
+	case node.Op == ir.Index:
+		e.index(node)
+	case node.Op == ir.Add && node.Args[1].Op == ir.Const && node.Args[1].Imm < 0:
+		// wazero has no negative immediates.
+		e.push(node.Args[0])
+		e.constant(opI64Const, -node.Args[1].Imm)
+		e.op(opI64Sub)
 	case node.Op == ir.FloatToInt:
 		e.push(node.Args[0])
 		e.op(opExtended, extendedTruncSat)
@@ -161,14 +165,9 @@ func (e *encoder) convert(from, to ir.Type) {
 	}
 }
 
-// betterNegated tells whether a condition is a Not that is cheaper to undo by swapping the ways that it leads to.
-// The opposite of most comparisons is another, but because of NaN, that of < on floats is not.
-func (e *encoder) betterNegated(node *ir.Node) bool {
-	if node.Op != ir.Not || e.values[node.ID()].height == 0 {
-		return false
-	}
-	operand := node.Args[0]
-	return e.values[operand.ID()].height == 0 || operand.Op < ir.Equal || operand.Op > ir.FloatEqual
+// negatesFreely tells whether a condition's opposite is one comparison. Because of NaN, that of < on floats is not.
+func (e *encoder) negatesFreely(node *ir.Node) bool {
+	return e.values[node.ID()].height > 0 && node.Op >= ir.Equal && node.Op <= ir.FloatEqual
 }
 
 // condition pushes whether a Bool has that value.
