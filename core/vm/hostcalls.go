@@ -15,6 +15,9 @@ import (
 // maxHostBytes is the most that a game's calls may send in one frame, windows aside.
 const maxHostBytes = 64 << 20
 
+// cyclesPerWindowByte prices a byte that is copied between processes, and to or from a file.
+const cyclesPerWindowByte = 2
+
 // callHost makes a query, or a command that has a str or bytes. Translated code packs other commands itself.
 func (m *Machine) callHost(index int) int64 {
 	declared, link := &m.program.HostCalls[index], m.links[index]
@@ -24,7 +27,7 @@ func (m *Machine) callHost(index int) int64 {
 		m.values = append(m.values, m.value(position, slot))
 	}
 	sent, windows := measure(call, m.values)
-	m.charge(call.Cost + sent + windows/bytesPerCycle)
+	m.charge(call.Cost + sent + windows*cyclesPerWindowByte)
 	if link.IsCommand {
 		m.appendCommand(link, sent)
 		return 0

@@ -61,6 +61,8 @@ func detect(file []byte) (format, error) {
 		return format{"Ogg", decodeOgg}, nil
 	case mp3.Detect(file):
 		return format{"MP3", decodeMP3}, nil
+	case startsWith("RIFX"), startsWith("FORM"):
+		return format{}, errors.New("the file is big-endian WAV or AIFF; save it as plain WAV")
 	case len(file) == 0:
 		return format{}, errors.New("the file is empty, or cut short before its sound")
 	case startsWith("version https://git-lfs"):

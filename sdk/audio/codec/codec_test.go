@@ -181,6 +181,7 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 		{[]byte("<html>Not found</html>"), "isn't WAV, Ogg Vorbis, MP3 or FLAC"},
 		{[]byte("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"},
 		{wav[:len(wav)/2], "WAV file: it is cut short"},
+		{slices.Concat([]byte("RIFX"), wav[4:]), "big-endian"},
 		{wav[:30], "WAV file: it is cut short"},
 		{wave.Chunk("RIFF", []byte("WEBP")), `holds "WEBP"`},
 		{wave.File(44100, 2, nil), "no samples"},
