@@ -101,6 +101,25 @@ func TestWrongProgramsFailTheChecks(t *testing.T) {
 	wantText(t, m.run(1, "plugin", "check", "gfx", "headless", "--only", "squares").stderr.String(), `no case "squares"`, "fill-rect")
 }
 
+func TestWrongPixelsAreShown(t *testing.T) {
+	t.Parallel()
+	m, wide := newMachine(t), program(t, "./e2e/internal/wide")
+	wantText(t, m.run(1, "plugin", "check", "gfx", wide, "--only", "rect,fill-rect", "--images", "out").stdout.String(),
+		"ok    rect\n", "FAIL  fill-rect", "fill_rect(x: 10, y: 20, width: 30", "0x000000 at (40, 20)", "0xFFE321 at (40, 20)", "out/fill-rect-difference.png")
+
+	m.write("game.pbs", `import { Gfx } from @sdk:gfx;
+import { System } from @sdk:system;
+[Frame]
+fn frame() { if System.frame() >= 6 { Gfx.fill_rect(10, 20, 30, 15, 0xFFFFFF); } }`)
+	m.run(0, "run", "game.pbs", "--headless", "--frames", "9", "--trace", "gfx=trace")
+	wantText(t, m.run(1, "plugin", "replay", "trace", wide, "--images", "out").stdout.String(), "differs at frame 6", "Time per frame")
+	for _, name := range []string{"fill-rect", "frame-6"} {
+		if m.image("out/"+name+"-expected.png").At(40, 20) == m.image("out/"+name+"-actual.png").At(40, 20) {
+			t.Errorf("the images of %s don't show the extra column", name)
+		}
+	}
+}
+
 func TestTracesOfAGameReplay(t *testing.T) {
 	t.Parallel()
 	m := newBusyMachine(t)
