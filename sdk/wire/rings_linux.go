@@ -19,6 +19,8 @@ const (
 	sharedSize = headerSize + 2*ringSize
 	// spinTime covers a typical query, so that back-to-back ones never sleep.
 	spinTime = 25 * time.Microsecond
+	// plentyOfWork is as many unread bytes as keep a plugin busy for longer than the core takes to wake.
+	plentyOfWork = ringSize * 5 / 8
 )
 
 // What an end sleeps for.
@@ -48,6 +50,7 @@ type ringConn struct {
 	out, in      []byte
 	doorbell     *os.File
 	doorbellFD   int
+	isPlugin     bool
 
 	lock    sync.Mutex
 	written uint64
@@ -108,7 +111,7 @@ func mapRings(memory, doorbell, side int) (Conn, error) {
 	ends := (*[2]ringEnd)(unsafe.Pointer(&shared[0]))
 	rings := [2][]byte{shared[headerSize:][:ringSize], shared[headerSize+ringSize:]}
 	return &ringConn{shared: shared, mine: &ends[side], theirs: &ends[1-side], out: rings[side], in: rings[1-side],
-		doorbell: os.NewFile(uintptr(doorbell), "doorbell"), doorbellFD: doorbell}, nil
+		doorbell: os.NewFile(uintptr(doorbell), "doorbell"), doorbellFD: doorbell, isPlugin: side == 1}, nil
 }
 
 func (c *ringConn) Send(head, data []byte) {
@@ -173,8 +176,12 @@ func (c *ringConn) publish() {
 	c.wake(wantsBytes)
 }
 
+// wake rings the doorbell. That costs several microseconds, so a plugin puts it off while it has plenty to do.
 func (c *ringConn) wake(reason uint32) {
-	if c.theirs.asleep.Load()&reason != 0 && c.theirs.asleep.Swap(0) != 0 {
+	if c.theirs.asleep.Load()&reason == 0 || c.isPlugin && c.theirs.written.Load()-c.mine.read.Load() > plentyOfWork {
+		return
+	}
+	if c.theirs.asleep.Swap(0) != 0 {
 		_, _ = unix.Write(c.doorbellFD, zeros[:1]) // a full socket has rung already
 	}
 }
@@ -221,7 +228,11 @@ func (c *ringConn) readMessage() ([]byte, error) {
 		taken, message, err := c.assembler.take(c.in[start:min(start+unread, ringSize)])
 		c.read += uint64(taken)
 		c.mine.read.Store(c.read)
-		c.wake(wantsRoom)
+		if c.isPlugin && c.theirs.read.Load() != c.mine.written.Load() {
+			c.wake(wantsRoom | wantsBytes) // The second may have been put off.
+		} else {
+			c.wake(wantsRoom)
+		}
 		if message != nil || err != nil {
 			return message, err
 		}
