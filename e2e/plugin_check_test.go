@@ -145,7 +145,7 @@ func TestTracesOfAGameReplay(t *testing.T) {
 	wantText(t, m.run(0, "plugin", "replay", "fs.trace", "--print").stdout.String(), "\nfile \"", "mode: Write", "-> status: Ok")
 
 	crashing := slices.Concat([]string{"plugin", "replay", "gfx.trace", mischief(t)}, flawSettings("gfx", "panics", 12))
-	wantText(t, m.run(1, crashing...).stdout.String(), "differs at frame 12", "panic:")
+	wantText(t, m.run(1, crashing...).stdout.String(), "failed at frame 12", "panic:")
 	m.write("cut.trace", m.read("gfx.trace")[:len(m.read("gfx.trace"))/2])
 	wantText(t, m.run(1, "plugin", "replay", "cut.trace", "headless").stderr.String(), "cut.trace", "damaged")
 }

@@ -75,7 +75,11 @@ func printReplay(out io.Writer, name string, report *conformance.ReplayReport) {
 	if report.Passed {
 		fmt.Fprintf(out, "matched the trace%s: %s, %s.\n", withinTolerance(report.Approximate), counted(report.Frames, "frame"), counted(report.Requests, "request"))
 	} else {
-		fmt.Fprintf(out, "differs at frame %d:\n%s\n", report.Failure.Frame, indented(report.Failure))
+		verb := "differs"
+		if report.Failure.Expected == "" {
+			verb = "failed"
+		}
+		fmt.Fprintf(out, "%s at frame %d:\n%s\n", verb, report.Failure.Frame, indented(report.Failure))
 	}
 	if times := report.Time; report.Frames > 0 {
 		fmt.Fprintf(out, "Time per frame: mean %s, median %s, p99 %s, slowest %s (frame %d).\n", times.Mean.Round(time.Microsecond),

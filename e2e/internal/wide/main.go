@@ -20,9 +20,12 @@ func (w wide) FillRect(x, y, width, height, color int64) {
 	w.Canvas.FillRect(x, y, width+1, height, color)
 }
 
-func (w wide) Tick(int64, bool) []byte {
-	defer w.StartFrame()
-	return bytes.Clone(w.Frame().Bytes())
+func (w wide) Tick(_ int64, capture bool) (pixels []byte) {
+	if capture {
+		pixels = bytes.Clone(w.Frame().Bytes())
+	}
+	w.StartFrame()
+	return pixels
 }
 
 func (wide) Overlay([]byte) {}
