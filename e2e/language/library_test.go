@@ -134,3 +134,40 @@ func TestMapsAgreeWithAModel(t *testing.T) {
 		}
 	}
 }
+
+// The library does short text itself and leaves long text to the VM, so the lengths here straddle the change.
+func TestTextAgreesWithGo(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	word := func(letters string, longest int) string {
+		text := make([]byte, random.IntN(longest+1))
+		for i := range text {
+			text[i] = letters[random.IntN(len(letters))]
+		}
+		return string(text)
+	}
+	var rows strings.Builder
+	var want []string
+	for range 1500 {
+		text, part, digits := word("ab", 200), word("ab", 4), word("-+ 0", 1)+word("0123456789", 20)
+		other, from, n := text[:random.IntN(len(text)+1)]+part, random.IntN(len(text)+1), random.Int64()>>random.IntN(64)-5
+		fmt.Fprintf(&rows, "(%q, %q, %q, %q, %d, %d),", text, part, other, digits, from, n)
+		found := strings.Index(text[from:], part)
+		if found >= 0 {
+			found += from
+		}
+		parsed, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			parsed = -1
+		}
+		want = append(want, fmt.Sprintln(found, text < other, text >= other, parsed, n, strings.Repeat(part, from%12), strings.Join(strings.Split(text, "a"+part), part+"|")))
+	}
+	got := output(t, `[Frame] fn frame() { for row in [`+rows.String()+`] {
+		let (text, part, other, digits, from, n) = row;
+		Log.print("\{text.find(part, from) else -1} \{text < other} \{text >= other} \{digits.to_int() else -1} \{n} \{part.repeat(from % 12)} \{text.split("a" + part).join(part + "|")}\n");
+	} }`)
+	for i := range want {
+		if got[i] != want[i] {
+			t.Fatalf("row %d: got %q, want %q", i, got[i], want[i])
+		}
+	}
+}

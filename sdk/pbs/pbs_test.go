@@ -89,7 +89,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			"src/.#main.pbs": {Data: data}, "src/notes.txt": {Data: data},
 		}}).PBX)
 	}
-	for name, data := range map[string][]byte{"again": []byte(text), "BOM and CRLF": []byte("\uFEFF" + windows), "UTF-16": wide} {
+	for name, data := range map[string][]byte{
+		"again": []byte(text), "BOM and CRLF": []byte("\uFEFF" + windows), "UTF-16": wide,
+		"CR": []byte(strings.ReplaceAll(text, "\n", "\r")),
+	} {
 		if !bytes.Equal(build(data), build([]byte(text))) {
 			t.Errorf("%s gives other bytes", name)
 		}

@@ -2,8 +2,6 @@ package check
 
 import (
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/ast"
@@ -114,14 +112,10 @@ func foldIntrinsic(name string, args []ir.Expr) ir.Expr {
 		return nil
 	}
 	switch name {
-	case "int.to_str":
-		return strConst(strconv.FormatInt(a.Bits, 10))
 	case "float.to_str":
 		return strConst(pbx.FormatFloat(floatOf(a)))
 	case "float.rem":
 		return floatConst(math.Mod(floatOf(a), floatOf(b)))
-	case "str.compare":
-		return intConst(int64(strings.Compare(a.Text, b.Text)))
 	}
 	return nil
 }

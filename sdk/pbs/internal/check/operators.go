@@ -1,6 +1,9 @@
 package check
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/diag"
@@ -96,7 +99,7 @@ func (b *body) applyOperator(at source.Span, operator lex.Kind, left, right oper
 		case isInvalid(first) || isInvalid(second):
 			return invalid
 		case operator.IsComparison():
-			result = compare(at, operator, first, second)
+			result = b.compare(at, operator, first, second)
 		default:
 			result = b.calculate(at, operator, first, second)
 		}
@@ -129,7 +132,7 @@ func (b *body) calculate(at source.Span, operator lex.Kind, left, right ir.Expr)
 }
 
 // compare returns nil if the operator is not for that type.
-func compare(at source.Span, operator lex.Kind, left, right ir.Expr) ir.Expr {
+func (b *body) compare(at source.Span, operator lex.Kind, left, right ir.Expr) ir.Expr {
 	// Tokens and operations both go == != < <= > >=.
 	position := pbx.Op(operator - lex.Equal)
 	switch t := left.Type(); {
@@ -144,9 +147,17 @@ func compare(at source.Span, operator lex.Kind, left, right ir.Expr) ir.Expr {
 			return not(same)
 		}
 	case t == types.Str:
-		return compare(at, operator, intrinsic(at, types.Int, "str.compare", left, right), intConst(0))
+		return b.compare(at, operator, b.textOrder(at, left, right), intConst(0))
 	}
 	return nil
+}
+
+// textOrder is below 0 if the left str goes first, and above 0 if the right does.
+func (b *body) textOrder(at source.Span, left, right ir.Expr) ir.Expr {
+	if first, second := constants([]ir.Expr{left, right}); first != nil {
+		return intConst(int64(strings.Compare(first.Text, second.Text)))
+	}
+	return b.callBuiltin(at, "compare", left, right)
 }
 
 // equal returns nil for a type that has no ==.
@@ -199,7 +210,10 @@ func (b *body) cast(at ast.Node, value ir.Expr, to *types.Type) ir.Expr {
 	case from.Kind == types.KindEnum && to == types.Int, b.file.module.Library && isNumbered(from) && isNumbered(to):
 		return retype(value, to)
 	case from == types.Int && to == types.Str:
-		return intrinsic(at, to, "int.to_str", value)
+		if constant, isConst := value.(*ir.Const); isConst {
+			return strConst(strconv.FormatInt(constant.Bits, 10))
+		}
+		return b.callBuiltin(at, "text", value)
 	case from == types.Float && to == types.Str:
 		return intrinsic(at, to, "float.to_str", value)
 	case from == types.Bool && to == types.Str:

@@ -88,7 +88,7 @@ func (l *lexer) skipTo(text string) {
 func (l *lexer) skipBlanks() {
 	for {
 		switch char := l.peek(0); {
-		case char == ' ' || char == '\t' || char == '\r':
+		case char == ' ' || char == '\t':
 			l.offset++
 		case char == '\n':
 			l.offset++

@@ -87,5 +87,5 @@ func (l *Loader) read(name string, report *diag.List) *source.File {
 		entry.Line, entry.Column = fault.Line, fault.Column
 		return nil
 	}
-	return l.Sources.Add(name, string(text))
+	return l.Sources.Add(name, strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n"))
 }

@@ -25,7 +25,7 @@ func (s Span) Through(last Span) Span { return Span{s.Start, last.End} }
 // After returns the empty span that follows s.
 func (s Span) After() Span { return Span{s.End, s.End} }
 
-// File is one source text.
+// File is one source text, whose lines end with "\n".
 type File struct {
 	Name string
 	Text string
@@ -95,7 +95,6 @@ func (f *File) Excerpt(span Span) Excerpt {
 	line := f.Line(span.Start)
 	start, first := int(span.Start-f.Base), f.lineStarts[line-1]
 	rest, _, _ := strings.Cut(f.Text[start:min(len(f.Text), start+3*reach)], "\n")
-	rest = strings.TrimSuffix(rest, "\r")
 	marked := min(int(span.End-span.Start), len(rest), reach)
 	excerpt := Excerpt{f.Text[first:start], rest[:marked], rest[marked:]}
 	if len(excerpt.Before) > reach {
