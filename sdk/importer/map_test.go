@@ -176,6 +176,7 @@ func TestABadMapIsAnErrorThatNamesTheCause(t *testing.T) {
 		"limit of 16777216 cells":                      changed(`"ground" width="2" height="2"`, `"ground" width="9999" height="9999"`),
 		"18001 x 18001":                                changed(plainCells, far).replacing("assets/level.tmx", "<map", `<map infinite="1"`),
 		`template "gone.tx"`:                           mapProject(`<objectgroup><object template="gone.tx"/></objectgroup>`),
+		"limit of 1048576 elements":                    mapProject(strings.Repeat("<a/>", 1<<20)),
 		"nest deeper":                                  mapProject(strings.Repeat("<group>", 200) + strings.Repeat("</group>", 200)),
 	} {
 		files.wantError(t, nil, "assets/level.tmx:", want)

@@ -30,6 +30,8 @@ const (
 	// spends eight bytes of its heap on each.
 	maxCells = 1 << 24
 	maxTiles = 1 << 20
+	// maxElements bounds a file's tags or objects, which are far larger in memory than on disk.
+	maxElements = 1 << 20
 	// maxCoordinate keeps every product of sizes and places far from overflow.
 	maxCoordinate = 1 << 24
 	maxTileSide   = 4096
@@ -118,6 +120,9 @@ func decodeFile[T any](l *loader, file string, target *T) error {
 	data, err := l.project.ReadFile(file)
 	if err != nil {
 		return err
+	}
+	if bytes.Count(data, []byte("<"))+bytes.Count(data, []byte("{")) > maxElements {
+		return textfile.Errorf(file, "it has more than the limit of %d elements; save its layers as CSV or base64, or split it", maxElements)
 	}
 	if slices.Contains([]string{".tmj", ".tsj", ".tj", ".json"}, strings.ToLower(path.Ext(file))) {
 		return textfile.DecodeJSON(file, data, target)
