@@ -118,12 +118,17 @@ func (c *Console) placeDomains(capabilities []string) (err error) {
 		return filepath.Join(root, strconv.FormatUint(g.cartridge.Manifest.AppID, 10))
 	}
 	c.assets.Path, c.fs.Path = filepath.Join(g.scratch, cart.AssetsFile), folderOf("fs", c.options.Folders.Saves)
-	if g.saves, err = fs.Claim(c.fs.Path); err != nil {
-		return fmt.Errorf("the save folder can't be used: %w", err)
+	console := "0"
+	if g.saves, err = fs.Claim(c.fs.Path); err == nil {
+		console = g.saves.Console()
+	} else {
+		// The game can go on, so this is for fs to answer with a status.
+		c.options.Log.Warn("the save folder can't be made: " + err.Error())
+		c.fs.Path, err = "", nil
 	}
 	for _, d := range c.host.Domains {
 		if !c.lasts(d) {
-			d.Console = g.saves.Console()
+			d.Console = console
 		}
 		if name := d.Contract.Domain; d.Contract.Path != "" && d.Index > c.system.Index {
 			d.Path = folderOf(name, filepath.Join(c.options.Folders.Domains, name))
