@@ -36,7 +36,7 @@ func (m *Machine) serveIntrinsic() int64 {
 		return m.parseFloat(m.blob(0))
 	case abi.StrToBytes:
 		return m.newBlob(m.blob(0))
-	case abi.BytesToStr:
+	case abi.Slice:
 		return m.newBlob(m.window(0, m.argument(1), m.argument(2)))
 	case abi.BytesNew:
 		buffer := m.emptyBlob(m.argument(0))

@@ -93,8 +93,6 @@ func (m *Machine) serveTrap() {
 		m.trap(code, "%s", message[:min(len(message), maxMessage)])
 	case abi.TrapIndex:
 		m.trapIndex(first, second)
-	case abi.TrapRange:
-		m.requireRange(first, second, m.argument(2))
 	case abi.TrapShrink:
 		m.trap(fault.OutOfBounds, "an array of length %d can't shrink to %d", second, first)
 	case abi.TrapEmpty:

@@ -69,13 +69,12 @@ const (
 	StrToInt
 	StrToFloat
 	StrToBytes
-	BytesToStr
+	Slice // of a str or bytes
 	BytesCopy
 	BytesFill
 
 	TrapRaised      // pbx.TrapKind: message --
 	TrapIndex       // index length --
-	TrapRange       // from until length --
 	TrapShrink      // new length --
 	TrapEmpty       // pop on an empty array
 	TrapReadOnly    // a write to a constant array
@@ -91,7 +90,7 @@ const (
 // Collects tells whether the collector may run during the service.
 func (s Service) Collects() bool {
 	switch s {
-	case Allocate, Host, ArrayGrow, ArrayFilled, ArrayClone, ArrayInsert, BytesNew, FloatToStr, IntToStr, StrToBytes, BytesToStr:
+	case Allocate, Host, ArrayGrow, ArrayFilled, ArrayClone, ArrayInsert, BytesNew, FloatToStr, IntToStr, StrToBytes, Slice:
 		return true
 	}
 	return false

@@ -141,7 +141,7 @@ func (h *Heap) findHole(cursor, least, most uint32) (from, until uint32, found b
 		if until >= from+least {
 			h.top = max(h.top, until)
 			h.allocated += int64(until-from) * abi.Word
-			h.Work += int64(until - from)
+			h.Work += int64(until-from) / 4
 			return from, until, true
 		}
 	}

@@ -11,7 +11,7 @@ const (
 	maxPrepaid = 64
 	// maxUnchecked is the most cycles that are charged without a look at what is left.
 	maxUnchecked = 4096
-	roundCost    = 3
+	roundCost    = 2
 )
 
 // meter makes a function pay for its work. It charges once on entry and once in each round of a loop, for the
@@ -96,12 +96,13 @@ func (b *Builder) meterLoop(loop *Node) int64 {
 func costOf(op Op) int64 {
 	switch op {
 	case Serve:
-		return 120
+		return 40
 	case Copy:
 		return 16
 	case Call, Div, Rem, FloatDiv, FloatSqrt:
 		return 6
-	case Cast, Branch, Not, Check:
+	}
+	if op.IsCondition() || op == Cast || op == Index || op == Branch || op == Check || op == Add || op == And || op == Shl || op == Shr {
 		return 0
 	}
 	return 1

@@ -135,9 +135,12 @@ func (b *Builder) Allocate(site *abi.Site, size *Node) *Node {
 	return node
 }
 
-// Copy fills part of a new object from another.
-func (b *Builder) Copy(target, source, size *Node, owners ...*Node) {
+// Copy moves bytes to places of a class, which is Immutable for a new object. The ranges may overlap.
+func (b *Builder) Copy(class Class, target, source, size *Node, owners ...*Node) {
 	b.append(b.newNode(Copy, Void, append([]*Node{target, source, size}, owners...)...))
+	if class != Immutable {
+		b.invalidate(Classes{}.With(class))
+	}
 }
 
 // GetGlobal reads a wasm global.

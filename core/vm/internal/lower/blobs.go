@@ -6,9 +6,6 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
-// Strings are mostly short, and a call to Go costs more than joining, comparing or hashing one. So those, and
-// slicing, are translated code. Every other bulk operation is Go's.
-
 const (
 	hashMask       = abi.BlobHeader - 1
 	hashMultiplier = -0x61C8864680B583EB // 2^64 over the golden ratio
@@ -108,48 +105,4 @@ func (a *activation) hashText() {
 	hash = a.Select(a.IsZero(hash), a.Int(1), hash)
 	a.Store(headerField(text, 0, abi.HeaderSize, ir.Immutable), a.Binary(ir.Or, hash, a.Int(abi.BlobHeader)))
 	a.push(hash)
-}
-
-// newText makes a str whose bytes are yet to be copied in.
-func (a *activation) newText(length *ir.Node) *ir.Node {
-	padded := a.Binary(ir.And, a.Offset(length, abi.Word-1), a.Int(-abi.Word))
-	text := a.allocate(a.Offset(padded, abi.BlobData))
-	// In an empty string the last word is the header, which therefore comes second.
-	a.Store(a.blobPlace(text, a.Offset(padded, -abi.Word), abi.Word, ir.Immutable), a.Int(0))
-	a.Store(headerField(text, 0, abi.Word, ir.Immutable), a.Binary(ir.Or, a.Binary(ir.Shl, length, a.Int(32)), a.Int(abi.BlobHeader)))
-	return text
-}
-
-func (a *activation) copyText(target, at, source, from, count *ir.Node) {
-	address := func(blob, position *ir.Node) *ir.Node {
-		return a.Index(blob, a.Offset(position, abi.BlobData), 1)
-	}
-	a.Copy(address(target, at), address(source, from), a.Cast(ir.Address, count), target, source)
-}
-
-func (a *activation) concatenate(count int) {
-	parts, total := a.pop(count), a.Int(0)
-	for _, part := range parts {
-		total = a.Binary(ir.Add, total, a.blobLength(part))
-	}
-	text, at := a.newText(total), a.Int(0)
-	for _, part := range parts {
-		a.copyText(text, at, part, a.Int(0), a.blobLength(part))
-		at = a.Binary(ir.Add, at, a.blobLength(part))
-	}
-	a.push(text)
-}
-
-func (a *activation) sliceText() {
-	from, until := a.popTwo()
-	source := a.popOne()
-	length := a.blobLength(source)
-	a.BeginIf(a.Select(a.LessUnsigned(length, until), a.Bool(true), a.LessUnsigned(until, from)))
-	a.Serve(a.site(abi.TrapRange, 0), ir.Classes{}, nil, from, until, length)
-	a.Else()
-	a.End()
-	count := a.Binary(ir.Sub, until, from)
-	text := a.newText(count)
-	a.copyText(text, a.Int(0), source, from, count)
-	a.push(text)
 }

@@ -137,7 +137,7 @@ func (a *activation) expand(in pbx.Instruction) {
 	case pbx.OpStrConcat:
 		a.concatenate(int(in.A))
 	case pbx.OpIntrinsic:
-		a.sliceText()
+		a.expandIntrinsic(in)
 	case opSameText:
 		a.compareText()
 	case opHashText:

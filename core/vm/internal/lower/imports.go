@@ -75,8 +75,8 @@ func builtin(name string) (op ir.Op, service abi.Service) {
 		service = abi.StrToFloat
 	case "str.to_bytes":
 		service = abi.StrToBytes
-	case "bytes.to_str":
-		service = abi.BytesToStr
+	case "str.slice", "bytes.to_str":
+		service = abi.Slice
 	case "bytes.copy", "bytes.copy_str":
 		service = abi.BytesCopy
 	case "bytes.fill":
@@ -98,6 +98,8 @@ func (a *activation) intrinsic(in pbx.Instruction) {
 	switch op, service := builtin(intrinsic.Name); {
 	case op != 0:
 		a.push(a.FloatUnary(op, a.popOne()))
+	case service == abi.Slice || service == abi.BytesCopy || service == abi.IntToStr:
+		a.callHelper(in, len(intrinsic.Params), a.irTypes(intrinsic.Results)...)
 	case service != 0:
 		a.serve(service, in, len(intrinsic.Params), a.irTypes(intrinsic.Results)...)
 	case intrinsic.Name == "float.to_bits":
@@ -106,10 +108,19 @@ func (a *activation) intrinsic(in pbx.Instruction) {
 		a.push(a.Cast(ir.Float, a.popOne()))
 	case intrinsic.Name == "str.hash":
 		a.cachedHash()
-	case intrinsic.Name == "str.slice":
-		a.callHelper(in, len(intrinsic.Params), ir.Reference)
 	default:
 		a.readRegister(a.layout.Registers[intrinsic.Name])
+	}
+}
+
+func (a *activation) expandIntrinsic(in pbx.Instruction) {
+	switch _, service := builtin(a.program.Intrinsics[in.A].Name); service {
+	case abi.Slice:
+		a.withFastWay(in, service, a.fastSlice)
+	case abi.BytesCopy:
+		a.withFastWay(in, service, a.fastCopy)
+	case abi.IntToStr:
+		a.withFastWay(in, service, a.fastDigits)
 	}
 }
 

@@ -126,16 +126,16 @@ func (e *encoder) charge(node *ir.Node) {
 		e.spend(max(node.Imm, 1))
 	}
 	if node.Site != nil {
-		e.op(opGlobalGet, abi.GlobalFuel)
-		e.yieldIfSpent(node.Site)
+		e.ifSpent(func() { e.yield(node.Site) })
 	}
 }
 
-// yieldIfSpent takes the fuel from the stack.
-func (e *encoder) yieldIfSpent(site *abi.Site) {
-	e.op(opI64Const, 0, opI64GeS)
-	e.unless(func() {
-		e.callService(site)
-		e.op(opDrop)
-	})
+func (e *encoder) ifSpent(write func()) {
+	e.op(opGlobalGet, abi.GlobalFuel, opI64Const, 0, opI64GeS)
+	e.unless(write)
+}
+
+func (e *encoder) yield(site *abi.Site) {
+	e.callService(site)
+	e.op(opDrop)
 }

@@ -169,32 +169,22 @@ func (e *encoder) conditional(node *ir.Node) {
 	e.keepRoots(node.Results...)
 }
 
-// loop writes a loop. When its fuel runs out, it leaves for a second loop around it, which yields and enters it
-// again. A call inside would make wazero spill the loop's variables in every round.
+// loop writes a loop. After a yield it starts the round again, which lets wazero place the yield out of the way.
 func (e *encoder) loop(node *ir.Node) {
 	e.assign(node.Results, node.Args)
-	var again int
+	outer, label := e.stretch, e.open(opLoop)
+	e.stretch, e.values[node.ID()].label = &stretch{loop: node}, label
 	if node.Cost > 0 {
-		again = e.open(opLoop)
-		e.indexed(opGlobalGet, abi.GlobalFuel)
-		e.yieldIfSpent(node.Site)
-	}
-	outer := e.stretch
-	e.stretch = &stretch{loop: node}
-	e.values[node.ID()].label = e.open(opLoop)
-	if node.Cost > 0 {
-		e.indexed(opGlobalGet, abi.GlobalFuel)
-		e.op(opI64Const, 0, opI64GeS)
-		e.unless(func() { e.branch(again) })
+		e.ifSpent(func() {
+			e.yield(node.Site)
+			e.branch(label)
+		})
 		e.spend(node.Cost)
 	}
 	e.keepRoots(node.Results...)
 	e.list(node.Body, nil)
 	e.close()
 	e.stretch = outer
-	if node.Cost > 0 {
-		e.close()
-	}
 	e.op(opUnreachable)
 }
 

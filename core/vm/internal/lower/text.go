@@ -1,0 +1,114 @@
+package lower
+
+import (
+	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
+	"github.com/prometeu-go/prometeu/core/vm/internal/ir"
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
+)
+
+// Strings are mostly short, and a call to Go costs more than making a short one. So the common ways to make a
+// string are translated code, in helpers. Go has the other bulk operations, and the long or faulty cases of these.
+
+const (
+	// shortText is the most bytes that are copied as whole words, without regard to their count.
+	shortText = 2 * abi.Word
+	// shortCopy is the most bytes that bytes.copy moves without being charged for their size.
+	shortCopy = 256
+	// shortNumber is the first int with more digits than a word holds.
+	shortNumber = 100_000_000
+)
+
+func (a *activation) setBlobHeader(text, length *ir.Node) {
+	a.Store(headerField(text, 0, abi.Word, ir.Immutable), a.Binary(ir.Or, a.Binary(ir.Shl, length, a.Int(32)), a.Int(abi.BlobHeader)))
+}
+
+// newText makes a str, whose bytes fill copies in with copyText. That may write past the end, so the string gets
+// spare room, which the next collection frees.
+func (a *activation) newText(length *ir.Node, fill func(text *ir.Node)) *ir.Node {
+	text := a.allocate(a.Offset(a.Binary(ir.And, length, a.Int(-abi.Word)), abi.BlobData+abi.Word+shortText))
+	a.setBlobHeader(text, length)
+	fill(text)
+	a.Store(a.blobPlace(text, length, abi.Word, ir.Immutable), a.Int(0))
+	return text
+}
+
+func (a *activation) copyText(target, at, source, from, count *ir.Node) {
+	a.BeginIf(a.Less(count, a.Int(shortText+1)))
+	for word := int64(0); word < shortText; word += abi.Word {
+		a.Store(a.blobPlace(target, a.Offset(at, word), abi.Word, ir.Immutable), a.wordAt(source, a.Offset(from, word)))
+	}
+	a.Else()
+	a.copyBytes(target, at, source, from, count, ir.Immutable)
+	a.End()
+}
+
+func (a *activation) copyBytes(target, at, source, from, count *ir.Node, class ir.Class) {
+	address := func(blob, position *ir.Node) *ir.Node { return a.Index(blob, a.Offset(position, abi.BlobData), 1) }
+	a.Copy(class, address(target, at), address(source, from), a.Cast(ir.Address, count), target, source)
+}
+
+func (a *activation) concatenate(count int) {
+	parts, total := a.pop(count), a.Int(0)
+	for _, part := range parts {
+		total = a.Binary(ir.Add, total, a.blobLength(part))
+	}
+	a.push(a.newText(total, func(text *ir.Node) {
+		at := a.Int(0)
+		for _, part := range parts {
+			a.copyText(text, at, part, a.Int(0), a.blobLength(part))
+			at = a.Binary(ir.Add, at, a.blobLength(part))
+		}
+	}))
+}
+
+// withFastWay performs an intrinsic by fast, unless that branches to slow; then its service performs it.
+func (a *activation) withFastWay(in pbx.Instruction, service abi.Service, fast func(args []*ir.Node, slow *ir.Node) []*ir.Node) {
+	intrinsic := a.program.Intrinsics[in.A]
+	done, slow := a.BeginBlock(), a.BeginBlock()
+	a.Branch(done, fast(a.stack[len(a.stack)-len(intrinsic.Params):], slow)...)
+	a.End()
+	a.serve(service, in, len(intrinsic.Params), a.irTypes(intrinsic.Results)...)
+	a.push(a.End(a.pop(len(intrinsic.Results))...)...)
+}
+
+// leaveIfOutside branches to slow unless 0 <= from <= until <= the blob's length.
+func (a *activation) leaveIfOutside(blob, from, until, slow *ir.Node) {
+	a.BranchIf(a.LessUnsigned(a.blobLength(blob), until), slow)
+	a.BranchIf(a.LessUnsigned(until, from), slow)
+}
+
+func (a *activation) fastSlice(args []*ir.Node, slow *ir.Node) []*ir.Node {
+	source, from, until := args[0], args[1], args[2]
+	a.leaveIfOutside(source, from, until, slow)
+	count := a.Binary(ir.Sub, until, from)
+	return []*ir.Node{a.newText(count, func(text *ir.Node) { a.copyText(text, a.Int(0), source, from, count) })}
+}
+
+func (a *activation) fastCopy(args []*ir.Node, slow *ir.Node) []*ir.Node {
+	target, at, source, from, count := args[0], args[1], args[2], args[3], args[4]
+	a.BranchIf(a.Not(a.Below(count, a.Int(shortCopy+1))), slow)
+	a.leaveIfOutside(target, at, a.Binary(ir.Add, at, count), slow)
+	a.leaveIfOutside(source, from, a.Binary(ir.Add, from, count), slow)
+	a.copyBytes(target, at, source, from, count, bytesClass)
+	return nil
+}
+
+func (a *activation) fastDigits(args []*ir.Node, slow *ir.Node) []*ir.Node {
+	a.BranchIf(a.Not(a.Below(args[0], a.Int(shortNumber))), slow)
+	done := a.BeginBlock()
+	loop := a.BeginLoop(a.site(abi.Yield, 0), ir.Classes{}, args[0], a.Int(0), a.Int(0))
+	loop.Imm = abi.Word
+	number := loop.Results[0].Bound(0, shortNumber)
+	rest := a.Divide(ir.Div, number, a.Int(10))
+	digits := a.Binary(ir.Or, a.Binary(ir.Shl, loop.Results[1], a.Int(8)), a.Offset(a.Divide(ir.Rem, number, a.Int(10)), '0'))
+	count := a.Offset(loop.Results[2], 1)
+	a.BranchIf(a.IsZero(rest), done, digits, count)
+	a.Branch(loop, rest, digits, count)
+	a.EndLoop()
+	written := a.End()
+
+	text := a.allocate(a.Int(abi.BlobSize(abi.Word)))
+	a.setBlobHeader(text, written[1])
+	a.Store(a.blobPlace(text, a.Int(0), abi.Word, ir.Immutable), written[0])
+	return []*ir.Node{text}
+}
