@@ -172,4 +172,3 @@ func TestGameMovesFromWindowToTerminalAndBack(t *testing.T) {
 	d.press("Return")
 	p.awaitUsable(0)
 }
-
