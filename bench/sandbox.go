@@ -30,14 +30,15 @@ func sandboxSuite(s *session) error {
 		}
 		results.add(row.name, duration(without), duration(confined), duration(confined-without), verdict("5 ms", confined-without < 5*time.Millisecond))
 	}
-	if name := "a frame of the demo, headless and unpaced"; s.wants(name) {
-		const frames = 10_000
+	if name := "a frame of the demo, headless and unpaced, with its share of the start"; s.wants(name) {
+		// Runs differ by more than the sandbox costs, so there are many.
+		const frames = 5000
 		play := func(setting string) func() error {
 			return func() error {
 				return s.prometeu("run", "--headless", "--frames", strconv.Itoa(frames), "--sandbox="+setting).Run()
 			}
 		}
-		without, confined, err := medians(5*s.runs, play("off"), play("on"))
+		without, confined, err := medians(20*s.runs, play("off"), play("on"))
 		if err != nil {
 			return err
 		}
@@ -69,10 +70,11 @@ func startTimes(rounds int, program sandbox.Program) (bare, confined time.Durati
 // medians times two things in turn, so that the machine's moods fall on both.
 func medians(rounds int, first, second func() error) (time.Duration, time.Duration, error) {
 	var took [2][]time.Duration
-	for range max(rounds, 1) {
-		for i, work := range []func() error{first, second} {
+	work := [2]func() error{first, second}
+	for round := range max(rounds, 1) {
+		for _, i := range []int{round % 2, 1 - round%2} {
 			start := time.Now()
-			if err := work(); err != nil {
+			if err := work[i](); err != nil {
 				return 0, 0, err
 			}
 			took[i] = append(took[i], time.Since(start))
