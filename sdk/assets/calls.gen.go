@@ -78,8 +78,9 @@ type Calls interface {
 	// Gives the length of an asset's payload, resident or not.
 	Size(asset int64) (status AssetStatus, size int64)
 	// Copies a resident asset's payload from an offset into a window; for raw data that is the file's
-	// own bytes. The checks come in the order `NotFound`, `BadRange`, `BadState`. `eof` is true when the
-	// read reached the end, and a read that starts there or later gives `Eof`.
+	// own bytes. One read gives 128 MiB at most. The checks come in the order `NotFound`, `BadRange`,
+	// `BadState`. `eof` is true when the read reached the end, and a read that starts there or later
+	// gives `Eof`.
 	Read(asset int64, offset int64, dst int64) (status AssetStatus, count []byte, eof bool)
 	// Makes the next preloaded assets resident, in order of id, and stops once it has added 1 MiB or
 	// more. The console repeats it at boot while `more` is true. An asset that fails is left out and

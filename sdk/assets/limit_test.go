@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/prometeu-go/prometeu/sdk/cart/pack"
+	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
 // sparsePack holds two assets of zeros that fill the limit together, and one byte more.
@@ -45,4 +46,12 @@ func TestResidentAssetsHaveALimit(t *testing.T) {
 	c.expect("Ok", "unload", 1)
 	c.expect("Ready", "status", 1)
 	c.expect("Ok", "commit", 1)
+
+	reply, err := c.client.Query(nil, "read", wire.Int(2), wire.Int(0), wire.Int(pack.MaxResident/2))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if count, eof := len(reply.Results[1].Bytes), reply.Results[2].Bool(); count != pack.MaxHandedOver || eof {
+		t.Errorf("a read past the limit gave %d bytes, and eof %v", count, eof)
+	}
 }

@@ -98,7 +98,7 @@ func (s *Store) Read(asset, offset, limit int64) (AssetStatus, []byte, bool) {
 	case offset >= entry.Size:
 		return StatusEof, nil, true
 	}
-	window := make([]byte, min(limit, entry.Size-offset))
+	window := make([]byte, min(limit, entry.Size-offset, pack.MaxHandedOver))
 	if _, err := s.pack.Section(entry).ReadAt(window, offset); err != nil {
 		return StatusCorrupt, nil, false
 	}

@@ -103,6 +103,12 @@ func (r *Request) Decode(message []byte) error {
 
 // Append appends the reply's encoding.
 func (r *Reply) Append(out []byte) []byte {
+	// Growing by steps would copy a reply of several large assets many times over.
+	if size := len(out) + r.bulk(); size > max(cap(out), reusedSize) {
+		room := make([]byte, size+reusedSize)
+		preferHugePages(room)
+		out = append(room[:0], out...)
+	}
 	out = le.AppendUint64(append(out, byte(Bool(r.Event).Int)), r.Seq)
 	out = le.AppendUint32(out, uint32(min(r.Busy, math.MaxUint32)))
 	out = appendValues(appendBlob(out, r.Refusal), r.Results)
@@ -111,6 +117,22 @@ func (r *Reply) Append(out []byte) []byte {
 		out = appendValues(appendBlob(out, effect.Name), effect.Args)
 	}
 	return append(append(out, byte(r.State)), r.Checkpoint...)
+}
+
+// bulk is about the size of the reply's encoding, where that is large.
+func (r *Reply) bulk() int {
+	const perValue = 16
+	size := len(r.Checkpoint)
+	add := func(values []Value) {
+		for _, value := range values {
+			size += perValue + len(value.Bytes)
+		}
+	}
+	add(r.Results)
+	for _, effect := range r.Effects {
+		add(effect.Args)
+	}
+	return size
 }
 
 // Decode reads a message into r, reusing its slices. Byte slices alias the message.

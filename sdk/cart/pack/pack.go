@@ -26,6 +26,9 @@ const (
 	MaxAssets = 1 << 16
 	// MaxResident is the most bytes of assets that are resident at once.
 	MaxResident = 512 << 20
+	// MaxHandedOver is the most bytes of a sound, of a map with its images, or of
+	// one read. Each travels in one reply, which must come within its deadline.
+	MaxHandedOver = 128 << 20
 	// HiddenPrefix starts the name of an image that only maps use. It sorts
 	// last, so that such images don't move the ids of the assets that have names.
 	HiddenPrefix = "~"
@@ -117,12 +120,18 @@ func checkEntries(entries []Entry) error {
 		if !slices.Contains([]Kind{Image, Sound, Map, Data}, entry.Kind) {
 			return fmt.Errorf("asset %q has the unknown kind %q", entry.Name, entry.Kind)
 		}
-		previous := int64(0)
+		previous, handedOver := int64(0), int64(0)
+		if entry.Kind != Data {
+			handedOver = entry.Size
+		}
 		for _, id := range entry.Needs {
 			if entry.Kind != Map || id <= previous || id > int64(len(entries)) || entries[id-1].Kind != Image {
 				return fmt.Errorf("asset %q can't need asset %d: a map needs images, in ascending order", entry.Name, id)
 			}
-			previous = id
+			previous, handedOver = id, handedOver+entries[id-1].Size
+		}
+		if handedOver > MaxHandedOver {
+			return fmt.Errorf("asset %q takes %d MiB, over the limit of %d MiB for a sound or for a map with its images", entry.Name, handedOver>>20, MaxHandedOver>>20)
 		}
 	}
 	return nil

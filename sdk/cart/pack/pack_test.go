@@ -105,3 +105,18 @@ func TestOpenRefusesABadIndex(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatOneReplyHandsOverIsBounded(t *testing.T) {
+	half := Entry{Kind: Image, Size: MaxHandedOver / 2}
+	entries := []Entry{half, half, {Kind: Image, Size: 1}, {Kind: Data, Size: 2 * MaxHandedOver}, {Kind: Map, Needs: []int64{1, 2}}}
+	for index := range entries {
+		entries[index].Name = string(rune('a' + index))
+	}
+	if err := checkEntries(entries); err != nil {
+		t.Errorf("at the limit: %v", err)
+	}
+	entries[4].Needs = []int64{1, 2, 3}
+	if err := checkEntries(entries); err == nil || !strings.Contains(err.Error(), "over the limit of 128 MiB") {
+		t.Errorf("a byte past the limit: %v", err)
+	}
+}
