@@ -39,8 +39,7 @@ func (a *activation) appendCommand(call int64) {
 	}
 	cursor = a.Offset(cursor, wire.CommandHeader+size)
 	a.SetGlobal(abi.GlobalCursors+link.Domain, cursor)
-	// Leaving room for one more like it keeps a batch of them within the buffer's size.
-	a.BeginIf(a.Less(cursor, a.Int(int64(a.layout.Buffers[link.Domain])+abi.CommandBufferSize-wire.CommandHeader-size)))
+	a.BeginIf(a.Less(cursor, a.Int(int64(a.layout.Buffers[link.Domain])+abi.CommandBufferSize)))
 	a.Else()
 	a.Serve(a.site(abi.Flush, 0), ir.Classes{}, nil)
 	a.End()

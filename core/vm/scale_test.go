@@ -1,0 +1,124 @@
+package vm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/prometeu-go/prometeu/core/fault"
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
+)
+
+// series repeats a piece of text, with each number below count in place of #, and the next in place of ^.
+func series(count int, piece string) string {
+	var text strings.Builder
+	for number := range count {
+		text.WriteString(strings.NewReplacer("#", fmt.Sprint(number), "^", fmt.Sprint(number+1)).Replace(piece) + "\n")
+	}
+	return text.String()
+}
+
+// A largeShape is a program that grows in one way. It prints its size.
+type largeShape struct {
+	name    string
+	size    int
+	program func(size int) string
+}
+
+const largeDeclarations = `type $ints array (int) type $Box record (int) type $boxes array ($Box) global $sum int global $zero int `
+
+func printingSum(locals, code string) string {
+	return largeDeclarations + eachFrame(locals, code+" global.get $sum call_host $number")
+}
+
+func largeShapes() []largeShape {
+	const count = " global.get $sum int 1 int.add global.set $sum "
+	ints := func(size int) string { return strings.Repeat("int ", size) }
+	return []largeShape{
+		{"statements", 2000, func(size int) string {
+			return printingSum("$ints", fmt.Sprintf("int %d int 1 array.filled $ints local.set 0", size)+
+				series(size, " global.get $sum local.get 0 int # global.get $zero int.add array.get $ints int.add global.set $sum"))
+		}},
+		{"switch", 1000, func(size int) string {
+			return printingSum(ints(size+1), fmt.Sprintf("int 0 int %d int 1 for 0 block ", size)+
+				series(size, "local.get 0 int # int.eq if global.get $sum local.set ^ local.get ^ int 1 int.add global.set $sum br 1 end")+"end end")
+		}},
+		{"loops", 1000, func(size int) string {
+			return printingSum("int", series(size, "int -1 global.get $zero int 1 for 0"+count+"end"))
+		}},
+		{"nested loops", 200, func(size int) string {
+			return printingSum(ints(size), series(size, "int -1 global.get $zero int 1 for #"+count)+series(size, "end"))
+		}},
+		{"nested ifs", 200, func(size int) string {
+			return printingSum("", series(size, "global.get $sum int # int.eq if"+count)+series(size, "end"))
+		}},
+		{"literal", 3000, func(size int) string {
+			return printingSum("$boxes int", series(size, "int 1 record.new $Box")+fmt.Sprintf(`array.new $boxes %d dup local.set 0
+				for_index 1 $boxes local.get 0 local.get 1 array.get $boxes record.get $Box 0 global.get $sum int.add global.set $sum end`, size))
+		}},
+		{"live locals", 1000, func(size int) string {
+			return printingSum(ints(size), series(size, "global.get $sum int # int.eq if"+count+"int 1 local.set # end")+
+				"int 0 "+series(size, "local.get # int.add")+"global.set $sum")
+		}},
+		{"loop variables", 300, func(size int) string {
+			return printingSum(ints(size+1), fmt.Sprintf("int 0 int %d int 1 for 0 ", size)+
+				series(size, "local.get 0 int # int.eq if local.get ^ int 1 int.add local.set ^ end")+"end int 0 "+series(size, "local.get ^ int.add")+"global.set $sum")
+		}},
+		{"call chain", 900, func(size int) string {
+			return printingSum("", "call $f0") + series(size, "func $f# () -> () hidden {"+count+"call $f^ }") + fmt.Sprintf("func $f%d () -> () { }", size)
+		}},
+		{"impls", 500, func(size int) string {
+			return "type $Hook interface () -> () global $hook $Hook " +
+				printingSum("", series(size, "bind $i# global.set $hook call $fire")) +
+				"func $fire () -> () { int -1 global.get $zero int.lt if global.get $hook call_method $Hook 0 end }" +
+				series(size, "impl $i# $Hook void ($f#) func $f# () -> () {"+count+"}")
+		}},
+		{"globals", 3000, func(size int) string {
+			return series(size, "global $g# $Box") + printingSum("", series(size, "int 1 record.new $Box global.set $g#")+
+				series(size, "global.get $g# record.get $Box 0 global.get $sum int.add global.set $sum"))
+		}},
+	}
+}
+
+func TestLargePrograms(t *testing.T) {
+	for _, shape := range largeShapes() {
+		t.Run(shape.name, func(t *testing.T) {
+			if got := playText(t, shape.program(shape.size)); !slices.Equal(got.output, []string{fmt.Sprintf("number(%d)", shape.size)}) {
+				t.Errorf("got %+v", got)
+			}
+		})
+	}
+}
+
+func TestProgramsThatWouldExplodeAreRefused(t *testing.T) {
+	wide := "(" + strings.Repeat("int ", pbx.MaxSlots) + ")"
+	for name, text := range map[string]string{
+		"wide calls": printingSum("", strings.Repeat("int 1 ", pbx.MaxSlots)+strings.Repeat("call $wide ", 20_000)+strings.Repeat("drop ", pbx.MaxSlots)) +
+			"func $wide " + wide + " -> " + wide + " {" + series(pbx.MaxSlots, "local.get # global.get $sum int.add") + "}",
+		"wide branches": printingSum(strings.Repeat("int ", 5000), "block "+series(5000, "global.get $sum int # int.eq br_if 0 int 1 local.set #")+"end "+
+			series(5000, "local.get # call_host $number")),
+	} {
+		if got := playText(t, text); got.code != fault.BadBytecode || !strings.Contains(got.message, "limit") {
+			t.Errorf("%s: got %s: %s", name, got.code, got.message)
+		}
+	}
+}
+
+// BenchmarkLoad shows whether ten times a program takes much more than ten times as long.
+func BenchmarkLoad(b *testing.B) {
+	for _, shape := range largeShapes() {
+		for _, size := range []int{shape.size, 10 * shape.size} {
+			b.Run(fmt.Sprint(shape.name, "/", size), func(b *testing.B) {
+				encoded := pbx.Encode(assemble(b, probeImports+shape.program(size)))
+				for b.Loop() {
+					machine, err := Load(encoded, new(probe).config())
+					if err != nil {
+						b.Fatal(err)
+					}
+					machine.Close()
+				}
+			})
+		}
+	}
+}
