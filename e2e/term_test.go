@@ -158,6 +158,11 @@ func TestTerminalIsUsableHoweverTermEnds(t *testing.T) {
 	}
 }
 
+func TestTermCanBeCheckedWithNoTerminal(t *testing.T) {
+	t.Parallel()
+	wantText(t, newMachine(t).run(0, "plugin", "check", "gfx", "term").stdout.String(), "The gfx plugin term passed")
+}
+
 func TestGameMovesFromWindowToTerminalAndBack(t *testing.T) {
 	t.Parallel()
 	d := newDesk(newMachine(t))

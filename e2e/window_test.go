@@ -98,17 +98,10 @@ func TestDemoInAWindowIsTheHeadlessRunEnlarged(t *testing.T) {
 	c := d.start("run", "--use", "audio=headless", "--seed", "0", "--unpaced")
 	c.awaitFrame(300)
 	d.press("F5")
-	frames := int64(-1)
-	eventually(t, "the pause", func() bool {
-		before := frames
-		frames = c.awaitMoreFrames(0).Frame
-		return frames == before
-	})
-	d.run(0, "run", "--headless", "--frames", fmt.Sprint(frames), "--screenshot", "headless.png")
-	// The console's word that it is paused covers some rows, at the top or the bottom.
-	picture, middle := d.image("headless.png"), image.Rect(0, 3*20, 960, 3*160)
-	d.awaitPicture("the headless picture", func(pixels *image.RGBA) bool {
-		return gfxtest.CheckEnlargedWithin(middle, pixels, picture, 3) == nil
+	d.awaitPicture("the headless picture of the frame that it is paused at", func(pixels *image.RGBA) bool {
+		d.run(0, "run", "--headless", "--frames", fmt.Sprint(c.awaitFrame(0).Frame), "--screenshot", "headless.png")
+		// The console's word that it is paused covers some rows at the edge.
+		return gfxtest.CheckEnlargedWithin(image.Rect(0, 3*20, 960, 3*160), pixels, d.image("headless.png"), 3) == nil
 	})
 	c.interrupt()
 }

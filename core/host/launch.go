@@ -103,12 +103,11 @@ func (p *Process) startChild(dir string, env []string) error {
 	if p.rings, launch.Files, err = wire.NewRings(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
-	if launch.Has(sandbox.Terminal) && terminal.Present() {
-		var pipes []*os.File
-		if p.terminal, pipes, err = terminal.NewRelay(); err != nil {
+	if launch.Has(sandbox.Terminal) && (terminal.Present() || p.site.isSolo) {
+		pipes, err := p.terminalPipes()
+		if err != nil {
 			return err
 		}
-		p.cleanUp = append(p.cleanUp, p.terminal.Close)
 		first := firstInheritedFD + len(launch.Files)
 		launch.Env = append(launch.Env, fmt.Sprintf("PROMETEU_TERMINAL=%d,%d", first, first+1))
 		launch.Files = append(launch.Files, pipes...)
@@ -122,6 +121,19 @@ func (p *Process) startChild(dir string, env []string) error {
 	}
 	p.pid, p.done = p.child.Pid(), p.child.Done()
 	return nil
+}
+
+// terminalPipes gives a plugin's input and output. With no terminal, as when one is checked in CI, they lead nowhere.
+func (p *Process) terminalPipes() (pipes []*os.File, err error) {
+	if !terminal.Present() {
+		in, inErr := os.Open(os.DevNull)
+		out, outErr := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+		return []*os.File{in, out}, errors.Join(inErr, outErr)
+	}
+	if p.terminal, pipes, err = terminal.NewRelay(); err == nil {
+		p.cleanUp = append(p.cleanUp, p.terminal.Close)
+	}
+	return pipes, err
 }
 
 // connect has go-plugin shake hands and open the stream. It can block for good,

@@ -32,6 +32,8 @@ type Site struct {
 	Path    string
 	Console string
 	Log     hclog.Logger
+
+	isSolo bool
 }
 
 // A Process is a running plugin.

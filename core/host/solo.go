@@ -15,6 +15,7 @@ type Solo struct{ process *Process }
 
 // LaunchSolo starts a plugin and greets it.
 func LaunchSolo(ctx context.Context, plugin Plugin, site Site) (*Solo, error) {
+	site.isSolo = true
 	process, err := Launch(ctx, plugin, site)
 	if err != nil {
 		return nil, withLastWords(err)

@@ -39,6 +39,9 @@ type screen struct {
 
 // newScreen centres the picture: shrunk to fit, or else at a whole scale.
 func newScreen(cells image.Point) *screen {
+	if cells.X == 0 || cells.Y == 0 {
+		cells = image.Pt(80, 24) // A serial line, or a pty that nobody has sized, reports no size.
+	}
 	room := image.Pt(cells.X, 2*cells.Y)
 	size := image.Pt(gfx.Width, gfx.Height).Mul(min(room.X/gfx.Width, room.Y/gfx.Height, maxScale))
 	if size.X == 0 {

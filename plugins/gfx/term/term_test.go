@@ -99,7 +99,7 @@ func TestPictureIsFitted(t *testing.T) {
 		{400, 100}: image.Rect(40, 10, 360, 190),
 		{700, 181}: image.Rect(30, 0, 670, 360),
 		{1, 1}:     image.Rect(0, 0, 1, 0),
-		{0, 0}:     {},
+		{0, 0}:     image.Rect(0, 0, 80, 45),
 	} {
 		fitted := newScreen(cells)
 		fitted.update(new(gfx.Frame))
