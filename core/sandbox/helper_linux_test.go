@@ -17,10 +17,11 @@ import (
 
 // roles are what this test binary does when it is started as a plugin or a core.
 var roles = map[string]func(args []string) error{
-	"probe": func(args []string) error { return probe.Attempt(os.Stdout, args[0]) },
-	"hog":   hog,
-	"work":  work,
-	"core":  actAsCore,
+	"probe":     func(args []string) error { return probe.Attempt(os.Stdout, args[0]) },
+	"hog":       hog,
+	"work":      work,
+	"core":      actAsCore,
+	"lone core": actAsLoneCore,
 }
 
 func TestMain(m *testing.M) {

@@ -144,6 +144,45 @@ func TestKilledCoreLeavesNothing(t *testing.T) {
 	})
 }
 
+// If the guardian is killed first, the kernel still ends each plugin's first process.
+func TestKilledGuardianAndCoreLeaveNoPlugin(t *testing.T) {
+	confinedAndNot(t, func(t *testing.T, unconfined bool) {
+		core := exec.Command(role(t).Path, "lone core", strconv.FormatBool(unconfined), t.TempDir())
+		output, err := core.StdoutPipe()
+		check(t, errors.Join(err, core.Start()))
+		defer core.Wait()
+		defer core.Process.Kill()
+		plugin := readLine(t, bufio.NewReader(output))
+
+		lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", core.Process.Pid))
+		guardians := 0
+		for _, list := range lists {
+			children, _ := os.ReadFile(list)
+			for child := range strings.FieldsSeq(string(children)) {
+				if pid, err := strconv.Atoi(child); err == nil && child != plugin {
+					check(t, unix.Kill(pid, unix.SIGKILL))
+					eventually(t, "the guardian is gone", func() bool { return isGone(child) })
+					guardians++
+				}
+			}
+		}
+		if guardians != 1 || isGone(plugin) {
+			t.Fatalf("%d guardians, and the plugin %s", guardians, plugin)
+		}
+		check(t, core.Process.Kill())
+		eventually(t, "the plugin is gone", func() bool { return isGone(plugin) })
+	})
+}
+
+func actAsLoneCore(args []string) error {
+	process, err := Start(Launch{Program: Program{Path: "/bin/sleep", Args: []string{"600"}, Unconfined: args[0] == "true"}, Dir: args[1]})
+	if err == nil {
+		fmt.Println(process.Pid())
+		<-process.Done()
+	}
+	return err
+}
+
 func TestProgramGetsOnlyWhatItIsGiven(t *testing.T) {
 	confinedAndNot(t, func(t *testing.T, unconfined bool) {
 		for _, name := range []string{"SECRET", "SHARED", "DISPLAY", "PULSE_SERVER"} {

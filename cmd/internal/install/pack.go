@@ -124,6 +124,13 @@ func (f File) sameBytes(other File) bool { return f.Size == other.Size && f.SHA2
 
 // Write makes the archive. The same files always give the same bytes.
 func (d *Draft) Write(out string) error {
+	if existing, err := os.Stat(out); err == nil {
+		for _, source := range d.sources {
+			if info, err := os.Stat(source); err == nil && os.SameFile(info, existing) {
+				return fmt.Errorf("%s is one of the files to pack; choose another output", out)
+			}
+		}
+	}
 	manifest, err := json.MarshalIndent(d.Manifest, "", "  ")
 	if err != nil {
 		return err

@@ -94,16 +94,8 @@ func WatchTerminal(terminal *os.File, reset string, change func() error) (releas
 	return release, nil
 }
 
-// modesOf avoids File.Fd, which would make the caller's file blocking.
-func modesOf(terminal *os.File) (modes *unix.Termios, err error) {
-	raw, err := terminal.SyscallConn()
-	if err != nil {
-		return nil, err
-	}
-	if controlErr := raw.Control(func(fd uintptr) { modes, err = unix.IoctlGetTermios(int(fd), unix.TCGETS) }); controlErr != nil {
-		return nil, controlErr
-	}
-	return modes, err
+func modesOf(terminal *os.File) (*unix.Termios, error) {
+	return unix.IoctlGetTermios(int(terminal.Fd()), unix.TCGETS)
 }
 
 // guardian is the core's handle on the process.
