@@ -78,3 +78,14 @@ func TestADamagedProgramIsNeverUnpacked(t *testing.T) {
 		t.Errorf("left %q", left)
 	}
 }
+
+func TestOnlyABundleIsReplaced(t *testing.T) {
+	contents := bundle.Contents{Console: file(t, []byte("console")), Cartridge: &cart.Cartridge{}}
+	if err := bundle.Write(contents, sample(t)); err != nil {
+		t.Errorf("over a bundle: %v", err)
+	}
+	notes := file(t, []byte("notes"))
+	if err := bundle.Write(contents, notes); err == nil || string(must(os.ReadFile(notes))) != "notes" {
+		t.Errorf("over another file: %v", err)
+	}
+}

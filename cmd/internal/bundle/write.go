@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -22,22 +23,17 @@ type Contents struct {
 	Files map[string]string
 }
 
-// CheckOutput refuses an output that is one of the files that the bundle is made of, or one of the others.
-func (c Contents) CheckOutput(output string, others ...string) error {
-	existing, err := os.Stat(output)
-	if err != nil {
-		return nil
-	}
-	for _, input := range slices.AppendSeq(append(others, c.Console), maps.Values(c.Files)) {
-		if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) && !info.IsDir() {
-			return fmt.Errorf("%s is what the bundle is made from; choose another output", output)
+// Write makes a bundle. The same contents always give the same bytes. It
+// replaces only a bundle or an empty file, since no extension guards the name.
+func Write(contents Contents, path string) error {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		old, err := Open(path)
+		if old != nil {
+			old.Close()
+		} else if !errors.Is(err, ErrDamaged) {
+			return fmt.Errorf("%s exists and is not a bundle; remove it, or choose another output", path)
 		}
 	}
-	return nil
-}
-
-// Write makes a bundle. The same contents always give the same bytes.
-func Write(contents Contents, path string) error {
 	return cart.ReplaceFile(path, 0o777, func(destination io.Writer) error {
 		console, err := os.Open(contents.Console)
 		if err != nil {

@@ -54,9 +54,6 @@ flags of run, and each plugin is still a separate, confined process.`,
 				return err
 			}
 			carryPrograms(cmd, contents)
-			if err := contents.CheckOutput(output, args...); err != nil {
-				return err
-			}
 			return bundle.Write(contents, output)
 		},
 	}
