@@ -16,6 +16,7 @@ package language
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -56,7 +57,8 @@ func parseCase(name, text string) *testCase {
 		for i, line := range strings.Split(string(file.Data), "\n") {
 			c.readComments(fmt.Sprintf("%s:%d", file.Name, i+1), line)
 		}
-		if len(file.Data) > 0 {
+		// A mutated case may have any name for a file, and MapFS never ends its walk of a malformed one.
+		if len(file.Data) > 0 && fs.ValidPath(file.Name) {
 			c.files[file.Name] = &fstest.MapFile{Data: slices.Clone(file.Data)}
 		}
 	}

@@ -11,11 +11,11 @@ import (
 )
 
 var testAssets = []pbs.Asset{
-	{Name: "hero", Kind: "image", Width: 64, Height: 32, TileWidth: 16, TileHeight: 8},
-	{Name: "level", Kind: "map"},
-	{Name: "sfx.jump", Kind: "sound"},
-	{Name: "ui", Kind: "image", Width: 5, Height: 7},
-	{Name: "ui.if", Kind: "image", Width: 1, Height: 2},
+	{Name: "hero", Width: 64, Height: 32, TileWidth: 16, TileHeight: 8},
+	{Name: "level"},
+	{Name: "sfx.jump"},
+	{Name: "ui", Width: 5, Height: 7},
+	{Name: "ui.if", Width: 1, Height: 2},
 }
 
 // printer is a console that keeps what is printed, drops other commands, and answers each query with zeros.

@@ -50,9 +50,8 @@ type Input struct {
 // Asset is what a program knows of an asset at compile time.
 type Asset struct {
 	Name                  string // dotted, as in "sfx.big_jump"
-	Kind                  string
-	Width, Height         int // of an image, in pixels
-	TileWidth, TileHeight int // of an image's sprites; 0 for the whole image
+	Width, Height         int    // of an image, in pixels
+	TileWidth, TileHeight int    // of an image's sprites; 0 for the whole image
 }
 
 // Program is a compiled game.

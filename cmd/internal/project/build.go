@@ -44,7 +44,7 @@ func (p *Project) buildFolder(files fs.FS) (*cart.Cartridge, pbs.Diagnostics, er
 
 func describeAsset(asset importer.Asset) pbs.Asset {
 	return pbs.Asset{
-		Name: asset.Name, Kind: string(asset.Kind),
+		Name:  asset.Name,
 		Width: asset.Width, Height: asset.Height, TileWidth: asset.TileWidth, TileHeight: asset.TileHeight,
 	}
 }

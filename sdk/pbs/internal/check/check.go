@@ -20,7 +20,7 @@ import (
 
 // Asset is what a program knows of an asset at compile time.
 type Asset struct {
-	Name, Kind                           string
+	Name                                 string
 	Width, Height, TileWidth, TileHeight int
 }
 

@@ -70,7 +70,9 @@ func (c *checker) reportNotExported(target *module, name ast.Name) {
 			public = append(public, s.Name.Text)
 		}
 	}
-	if home := c.loader.Exporters()[name.Text]; home != "" {
+	if basicType(name.Text) != nil {
+		entry.Hint("it is built in, and needs no import")
+	} else if home := c.loader.Exporters()[name.Text]; home != "" {
 		entry.Hint("it is in %s", home)
 	} else if !c.suggest(entry, name, slices.Values(public)) && len(public) > 0 {
 		entry.Hint("it has %s", diag.Series(public))

@@ -99,6 +99,9 @@ func (p *parser) postfix(value ast.Expr) ast.Expr {
 			value = &ast.Selector{Span: p.since(start), Base: value, Member: member}
 		case p.at(lex.LeftParen):
 			args := p.arguments()
+			if callee, isName := value.(*ast.Name); isName && callee.Text == "function" {
+				p.lambdaBody = p.token.Start
+			}
 			value = &ast.Call{Span: p.since(start), Callee: value, Args: args}
 		case p.at(lex.LeftBracket) && !p.atDeclaration():
 			p.next()
@@ -131,9 +134,6 @@ func (p *parser) primary() ast.Expr {
 	case lex.Name, lex.This:
 		if p.atHandle() {
 			return p.nested(p.handle)
-		}
-		if p.atWord("function") && p.peek(1).Kind == lex.LeftParen {
-			p.refuseLambda()
 		}
 		return &ast.Name{Span: p.next().Span, Text: p.text(token)}
 	case lex.Int, lex.Float:

@@ -26,6 +26,8 @@ type parser struct {
 	holes int
 	// inRange is set in the header of a counted loop, where `until` and `step` end an expression.
 	inRange bool
+	// lambdaBody is what follows the last `function(...)`. That is a call, but if it ends badly it was a lambda.
+	lambdaBody source.Pos
 }
 
 func newParser(file *source.File, report *diag.List) *parser {

@@ -10,6 +10,9 @@ const lambdaHint = "PBS has no lambdas: declare a top-level `fn`, and pass its n
 
 // hintForStray explains a token that is out of place because it belongs to another language.
 func (p *parser) hintForStray() string {
+	if p.token.Start == p.lambdaBody {
+		return lambdaHint
+	}
 	switch p.token.Kind {
 	case lex.Question:
 		return "choose with `if condition { a } else { b }`; pass an error up with `!`; write an optional type as `optional T`"

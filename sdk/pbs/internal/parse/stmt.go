@@ -77,11 +77,11 @@ func (p *parser) refuseForeignStatement() {
 		p.fail(at, "`"+p.text(p.token)+"` belongs at the top level", "move it out of the function; for a local variable, write `let`")
 	case p.at(lex.Name) && following.Kind == lex.Name && p.peek(2).Kind == lex.Assign && !following.StartsLine:
 		p.fail(at, "a variable is declared with `let`", "write `let "+p.text(following)+" = ...;`")
-	case (p.atWord("do") || p.atWord("loop") || p.atWord("repeat")) && (following.Kind == lex.LeftBrace || following.Word):
+	case (p.atWord("do") || p.atWord("loop") || p.atWord("repeat")) && (following.Kind == lex.LeftBrace || following.Kind == lex.Name):
 		p.fail(at, "PBS has no `"+p.text(p.token)+"` loop", "write `while true { ... }`, and leave it with `break;`")
-	case p.atWord("try") && following.Kind == lex.LeftBrace, p.atWord("throw") && following.Word:
+	case p.atWord("try") && following.Kind == lex.LeftBrace, p.atWord("throw") && (following.Kind == lex.Name || following.Kind == lex.New):
 		p.fail(at, "PBS has no exceptions", "return a `result`, and recover from its errors with `handle`")
-	case p.atWord("end") && (following.StartsLine || following.Kind == lex.EOF):
+	case p.atWord("end") && (following.StartsLine && following.Kind == lex.Name || following.Kind == lex.EOF):
 		p.expected("a statement or `}`", "")
 	}
 }
