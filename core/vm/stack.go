@@ -26,10 +26,11 @@ func (m *Machine) eachFrame(visit func(frame uint32, site *abi.Site)) {
 
 func (m *Machine) visitRoots(visit func(reference uint32)) {
 	m.eachFrame(func(frame uint32, site *abi.Site) {
-		for _, offset := range m.rootsAt(site) {
+		offsets := m.rootsAt(site)
+		for _, offset := range offsets {
 			visit(m.memory.Uint32(frame + offset))
 		}
-		m.heap.Work += 8
+		m.heap.Work += 32 + int64(len(offsets))
 	})
 	for _, reference := range m.held {
 		visit(reference)

@@ -96,10 +96,11 @@ type Export struct {
 
 // Limits on a program's shape. They keep the cost of loading one in proportion to its size.
 const (
-	MaxSlots   = 1024    // in a signature, a record or an array element
-	MaxLocals  = 1 << 20 // in a function
-	MaxStack   = 1 << 16 // slots on a function's stack
-	MaxNesting = 2048    // blocks open at once
+	MaxSlots     = 1024 // in a signature, a record or an array element
+	MaxFunctions = 1 << 18
+	MaxLocals    = 1 << 20 // in a function
+	MaxStack     = 1 << 16 // slots on a function's stack
+	MaxNesting   = 2048    // blocks open at once
 )
 
 // LocalType returns the type of a parameter or local.

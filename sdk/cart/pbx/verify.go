@@ -153,6 +153,9 @@ func verifyFunctions(p *Program) error {
 	if len(p.Functions) == 0 {
 		return errors.New("there is no function 0 to boot")
 	}
+	if len(p.Functions) > MaxFunctions {
+		return fmt.Errorf("%d functions are over the limit of %d", len(p.Functions), MaxFunctions)
+	}
 	if boot := p.Functions[0]; len(boot.Params)+len(boot.Results) > 0 {
 		return errors.New("function 0 must take and return nothing")
 	}

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// maxPushed bounds the time to verify code whose every instruction moves a thousand slots.
+const maxPushed = 64 << 20
+
 // codeChecker runs a function's code on types instead of values. After the first fault its methods go on
 // harmlessly, so that each operation reads as its stack effect.
 type codeChecker struct {
@@ -16,6 +19,7 @@ type codeChecker struct {
 	blocks    []openBlock
 	reachable bool
 	fault     string
+	pushed    int // in all functions
 }
 
 type openBlock struct {
@@ -27,7 +31,7 @@ type openBlock struct {
 
 func (c *codeChecker) check(index int) error {
 	function := &c.program.Functions[index]
-	*c = codeChecker{program: c.program, function: function, isBoot: index == 0, stack: c.stack[:0], reachable: true}
+	*c = codeChecker{program: c.program, function: function, isBoot: index == 0, stack: c.stack[:0], reachable: true, pushed: c.pushed}
 	for at, instruction := range function.Code {
 		c.step(instruction)
 		if c.fault != "" {
@@ -162,7 +166,12 @@ func (c *codeChecker) base() int {
 	return c.blocks[len(c.blocks)-1].base
 }
 
-func (c *codeChecker) push(types ...Type) { c.stack = append(c.stack, types...) }
+func (c *codeChecker) push(types ...Type) {
+	c.stack = append(c.stack, types...)
+	if c.pushed += len(types); c.pushed > maxPushed {
+		c.fail("the program's code moves more slots than the limit of %d", maxPushed)
+	}
+}
 
 func (c *codeChecker) popAny() Type {
 	if len(c.stack) == c.base() {

@@ -18,10 +18,10 @@ const (
 // longest way through; code that is both costly and conditional pays for itself. Any endless run must pass a
 // loop's charge or a calling function's, so those are the ones that look whether fuel is left.
 func (b *Builder) meter(function *Function) {
-	calls := false
-	Walk(function.Block.Body, func(node *Node) { calls = calls || node.Op == Call })
+	checks := false
+	Walk(function.Block.Body, func(node *Node) { checks = checks || node.Op == Call || node.Op == Loop && node.Imm > 0 })
 	body, cost := b.meterList(function.Block.Body, function.Position)
-	function.Block.Body = slices.Insert(body, 0, b.charge(cost, calls, function.Position))
+	function.Block.Body = slices.Insert(body, 0, b.charge(cost, checks, function.Position))
 }
 
 func (b *Builder) charge(cycles int64, checks bool, position *abi.Position) *Node {

@@ -203,7 +203,7 @@ func (a *activation) pushElement(kind pbx.Type) {
 	length := target.length()
 	a.BeginIf(a.Less(length, a.Load(target.storagePlace(abi.ArrayCapacity))))
 	a.Else()
-	a.Serve(a.site(abi.ArrayGrow, int64(kind)), a.slotClasses(kind, storageSlot, lengthSlot), nil, target.object)
+	a.Serve(a.site(abi.ArrayGrow, int64(kind)), ir.Classes{}.With(a.slotClass(kind, storageSlot)), nil, target.object)
 	a.End()
 	target.store(length, 0, values)
 	a.Store(target.lengthPlace(), a.Offset(length, 1))

@@ -16,8 +16,9 @@ const (
 	maxInlineDepth    = 12
 	maxInlinedNodes   = 1200 // a function this large inlines only what is smaller than a call
 
+	// All the rest together may about double a large program.
 	baseInlineBudget       = 4000
-	instructionsPerInlined = 32
+	instructionsPerInlined = 2
 )
 
 // weightOf is roughly how much code an instruction becomes.
@@ -44,12 +45,16 @@ func (a *activation) isHot() bool {
 	return a.LoopDepth() > 0 || root.function.hot
 }
 
-// affords takes the size of some optional code out of the budget, if there is that much.
+// affords takes the size of some optional code out of the budget, if there is that much. Half is kept for loops.
 func (a *activation) affords(size int) bool {
-	if a.Size() > maxInlinedNodes || a.inlineBudget < size {
+	limit := a.inlineBudget
+	if a.LoopDepth() == 0 {
+		limit /= 2
+	}
+	if a.Size() > maxInlinedNodes || a.inlined+size > limit {
 		return false
 	}
-	a.inlineBudget -= size
+	a.inlined += size
 	return true
 }
 

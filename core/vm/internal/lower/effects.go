@@ -20,7 +20,11 @@ func (t *translator) numberClasses() {
 		if definition.Kind == pbx.Array {
 			next -= storageSlot
 		}
-		t.firstClass = append(t.firstClass, next)
+		var slots ir.Classes
+		for slot := range definition.Slots {
+			slots = slots.With(ir.ClassOf(next + slot))
+		}
+		t.firstClass, t.allSlots = append(t.firstClass, next), append(t.allSlots, slots)
 		next += len(definition.Slots)
 	}
 }
@@ -29,14 +33,6 @@ func globalClass(global int64) ir.Class { return ir.ClassOf(firstGlobalClass + i
 
 func (t *translator) slotClass(owner pbx.Type, slot int) ir.Class {
 	return ir.ClassOf(t.firstClass[owner.Index()] + slot)
-}
-
-// slotClasses returns the classes of an array type's slots in a range, which may include lengthSlot and storageSlot.
-func (t *translator) slotClasses(array pbx.Type, from, until int) (classes ir.Classes) {
-	for slot := from; slot < until; slot++ {
-		classes = classes.With(t.slotClass(array, slot))
-	}
-	return classes
 }
 
 // effectsOf returns what an instruction may do to objects that exist already, and whether it may allocate. For a
@@ -70,16 +66,16 @@ func (t *translator) arrayEffects(in pbx.Instruction) ir.Effects {
 		// The verifier lets this pass only in code that never runs.
 		return ir.Effects{}
 	}
-	from, until := 0, len(definition.Slots)
+	elements, length := t.allSlots[array.Index()], t.slotClass(array, lengthSlot)
 	switch in.Op {
 	case pbx.OpArraySetSlot:
-		from, until = int(in.B), int(in.B)+1
+		return ir.Effects{Writes: ir.Classes{}.With(t.slotClass(array, int(in.B)))}
 	case pbx.OpArrayPush, pbx.OpArrayInsert:
-		from = storageSlot
+		return ir.Effects{Writes: elements.With(length, t.slotClass(array, storageSlot)), Collects: true}
 	case pbx.OpArrayRemove:
-		from = lengthSlot
+		return ir.Effects{Writes: elements.With(length)}
 	case pbx.OpArrayPop, pbx.OpArrayShrink:
-		from, until = lengthSlot, 0
+		return ir.Effects{Writes: ir.Classes{}.With(length)}
 	}
-	return ir.Effects{Writes: t.slotClasses(array, from, until), Collects: from == storageSlot}
+	return ir.Effects{Writes: elements}
 }

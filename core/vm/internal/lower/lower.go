@@ -19,7 +19,7 @@ import (
 // No compiler comes near these. They stop a small hand-made program from taking minutes or gigabytes to load.
 const (
 	baseWork, workPerInstruction = 1 << 20, 32
-	maxFunctionNodes             = 2 << 20
+	maxFunctionNodes             = 4 << 20
 	maxFunctionCode              = 1 << 20
 )
 
@@ -72,13 +72,14 @@ type translator struct {
 	pending     []*function
 
 	firstClass      []int           // by type
+	allSlots        []ir.Classes    // by type
 	hasConstants    []bool          // by type: some array of it is read-only
 	constantLengths map[int64]int64 // by address
 	setAt           []int           // by global: see findBootOrder
 
-	inlineBudget int
-	workLeft     int
-	err          error
+	inlineBudget, inlined int
+	workLeft              int
+	err                   error
 }
 
 // function is one of the program's functions, or one that the translator made.
