@@ -15,7 +15,7 @@ const (
 
 // TestExamplesInTheDocs takes each example as a case, with no import added.
 func TestExamplesInTheDocs(t *testing.T) {
-	for _, page := range []string{"language.md", "library.md"} {
+	for _, page := range []string{"language.md", "library.md", "assets.md", "maps.md"} {
 		examples := regexp.MustCompile("(?s)```pbs\n(.*?)```").FindAllStringSubmatch(readFile(t, docsFolder+page), -1)
 		if len(examples) == 0 {
 			t.Errorf("%s has no examples", page)
