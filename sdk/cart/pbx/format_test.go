@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -182,6 +183,30 @@ func TestFormatFloat(t *testing.T) {
 		value := math.Float64frombits(random.Uint64())
 		if back, err := strconv.ParseFloat(FormatFloat(value), 64); err != nil || FloatBits(back) != FloatBits(value) {
 			t.Fatalf("%s reads back as %v, not %v", FormatFloat(value), back, value)
+		}
+	}
+}
+
+func TestTheManualListsEveryOperationAndIntrinsic(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/bytecode.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	listed := map[string]Op{}
+	for _, row := range regexp.MustCompile(`(?m)^\| (\d+)\S* \| ([^|]+)`).FindAllStringSubmatch(string(page), -1) {
+		first, _ := strconv.Atoi(row[1])
+		for offset, name := range strings.Fields(row[2]) {
+			listed[strings.Trim(name, "`")] = Op(first + offset)
+		}
+	}
+	for op := OpInt; op < opCount; op++ {
+		if listed[op.String()] != op {
+			t.Errorf("%s is listed with code %d, not %d", op, listed[op.String()], op)
+		}
+	}
+	for _, builtin := range Builtins {
+		if !bytes.Contains(page, []byte("`"+builtin.Name+"`")) {
+			t.Errorf("%s is not listed", builtin.Name)
 		}
 	}
 }
