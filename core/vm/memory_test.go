@@ -45,9 +45,9 @@ func TestOneFrameMayMakeGigabytesOfGarbage(t *testing.T) {
 }
 
 func TestAFullHeapIsATrap(t *testing.T) {
-	got := playText(t, `type $Node record ($Node? int int int int int int int) global $list $Node?
-		func $boot () -> () file "main.pbs" {
-			loop global.get $list int 0 dup dup dup dup dup dup record.new $Node @4 global.set $list br 0 end FRAME_RET }`)
+	got := playText(t, `type $Node record ($Node? int int int int int int int)
+		func $boot () -> () file "main.pbs" locals ($Node?) {
+			loop local.get 0 int 0 dup dup dup dup dup dup record.new $Node @4 local.set 0 br 0 end FRAME_RET }`)
 	if got.code != fault.OutOfMemory || got.stack[0].Line != 4 {
 		t.Errorf("got %+v", got)
 	}

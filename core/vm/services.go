@@ -179,7 +179,7 @@ func (m *Machine) allocate(size int64) (object uint32) {
 	var err error
 	m.withHeap(func() { object, err = m.heap.Allocate(size) })
 	if err != nil {
-		m.trap(fault.OutOfMemory, "no room for %d more bytes: the live heap is limited to %d MiB", size, heap.MaxLive>>20)
+		m.trap(fault.OutOfMemory, "no room for %d more bytes: %v", size, err)
 	}
 	if m.heap.Work > 0 {
 		m.charge(m.heap.Work)
@@ -193,6 +193,6 @@ func (m *Machine) requireCount(count int64) {
 		m.trap(fault.OutOfBounds, "a length can't be negative, and this one is %d", count)
 	}
 	if count > heap.MaxLive {
-		m.trap(fault.OutOfMemory, "no room for a length of %d: the live heap is limited to %d MiB", count, heap.MaxLive>>20)
+		m.trap(fault.OutOfMemory, "no room for a length of %d: %v", count, heap.ErrFull)
 	}
 }

@@ -3,7 +3,7 @@ package heap
 import "github.com/prometeu-go/prometeu/core/vm/internal/abi"
 
 // Cycles charged for marking an object, and for looking at a reference.
-const objectCost, referenceCost = 16, 2
+const objectCost, referenceCost = 40, 2
 
 // Collect frees every object that the globals and the roots don't reach. It empties the bump span.
 func (h *Heap) Collect() {
@@ -19,7 +19,8 @@ func (h *Heap) Collect() {
 		h.mark(object)
 	}
 
-	h.Next, h.Limit, h.smallCursor, h.largeCursor, h.allocated = 0, 0, 0, 0, 0
+	h.Next, h.Limit, h.smallCursor, h.allocated = 0, 0, 0, 0
+	clear(h.largeCursors[:])
 	h.allowance = max(minAllowance, min(2*h.live, max(MaxLive-h.live, nearLimitAllowance)))
 	h.Collections++
 }

@@ -7,6 +7,8 @@ package heap
 
 import (
 	"errors"
+	"fmt"
+	"math/bits"
 
 	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
 )
@@ -27,8 +29,11 @@ const (
 	minSpan = 128
 )
 
-// ErrFull reports that an allocation would pass MaxLive.
-var ErrFull = errors.New("the heap is full")
+// The ways for an allocation to fail.
+var (
+	ErrFull       = fmt.Errorf("the live heap is limited to %d MiB", MaxLive>>20)
+	ErrFragmented = errors.New("the live objects are scattered all over the heap")
+)
 
 // Heap manages the addresses from a layout's HeapStart to its StackStart.
 type Heap struct {
@@ -46,12 +51,14 @@ type Heap struct {
 	roots  func(visit func(reference uint32))
 	used   bitmap
 
-	// Both cursors only move up until the next collection. They and top count words from the heap's start.
-	smallCursor, largeCursor uint32
-	top                      uint32 // above everything handed out since the last collection, and everything live
-	live                     int64
-	allocated, allowance     int64 // bytes handed out since the last collection, and how many call for the next
-	pending                  []uint32
+	// The cursors only move up until the next collection. They and top count words from the heap's start. Large
+	// objects have one for each power of two, so that the holes which one size passes over serve the smaller.
+	smallCursor          uint32
+	largeCursors         [32]uint32
+	top                  uint32 // above everything handed out since the last collection, and everything live
+	live                 int64
+	allocated, allowance int64 // bytes handed out since the last collection, and how many call for the next
+	pending              []uint32
 }
 
 // New makes an empty heap. The roots function visits every reference outside the heap but the globals.
@@ -81,16 +88,15 @@ func (h *Heap) Allocate(size int64) (uint32, error) {
 		}
 	}
 	h.Collect()
-	if h.live+size <= MaxLive {
-		if address, found := h.place(uint32(size), minSpan); found {
-			return address, nil
-		}
-		h.smallCursor = 0
-		if address, found := h.place(uint32(size), 0); found {
+	if h.live+size > MaxLive {
+		return 0, ErrFull
+	}
+	for _, smallestHole := range []uint32{minSpan, 0} {
+		if address, found := h.place(uint32(size), smallestHole); found {
 			return address, nil
 		}
 	}
-	return 0, ErrFull
+	return 0, ErrFragmented
 }
 
 func (h *Heap) allocateUnderStress(size uint32) (uint32, error) {
@@ -116,9 +122,10 @@ func (h *Heap) CollectIfDue() {
 func (h *Heap) place(size, smallestHole uint32) (uint32, bool) {
 	if size > smallObject {
 		words := size / abi.Word
-		from, _, found := h.findHole(max(h.largeCursor, h.smallCursor), words, words)
+		cursor := &h.largeCursors[bits.Len32(words)]
+		from, _, found := h.findHole(max(*cursor, h.smallCursor), words, words)
 		if found {
-			h.largeCursor = from + words
+			*cursor = from + words
 			h.used.set(from, from+words)
 		}
 		return h.address(from), found

@@ -3,6 +3,7 @@ package heap
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
@@ -134,5 +135,27 @@ func TestTheLimitIsOnLiveBytes(t *testing.T) {
 	for range 20 {
 		w.roots = w.roots[1:]
 		keep()
+	}
+}
+
+// Each round leaves small objects among holes that are too short for the next round's large ones.
+func TestSurvivorsDoNotPinEverMoreMemory(t *testing.T) {
+	const roundBytes = 8 << 20
+	w := newWorld(t, 6*roundBytes)
+	keep := func(length int64) uint32 {
+		w.roots = append(w.roots, w.allocate(abi.BlobSize(length)))
+		w.memory.InitBlob(w.roots[len(w.roots)-1], length)
+		return w.roots[len(w.roots)-1]
+	}
+	var survivors []uint32
+	for length := int64(4000); length < roundBytes; length *= 2 {
+		for range roundBytes / length {
+			keep(length)
+			survivors = append(survivors, keep(300))
+		}
+		w.roots = slices.Clone(survivors)
+		if highest := slices.Max(survivors); highest > 3*roundBytes {
+			t.Fatalf("a survivor lies at %d MiB", highest>>20)
+		}
 	}
 }

@@ -34,6 +34,14 @@ func prune(outermost *Node) {
 		if node.Op > Initialize {
 			need(node)
 		}
+		if node.Op == Loop {
+			// A list that a loop builds must fill the heap, as its author expects, even if nothing reads it.
+			for _, variable := range node.Results {
+				if variable.Type >= Reference {
+					need(variable)
+				}
+			}
+		}
 	})
 	for len(pending) > 0 {
 		node := pending[len(pending)-1]

@@ -8,7 +8,7 @@ import (
 
 const (
 	// maxPrepaid is the most cycles that are charged ahead for code that a branch may then skip.
-	maxPrepaid = 64
+	maxPrepaid = 16
 	// maxUnchecked is the most cycles that are charged without a look at what is left.
 	maxUnchecked = 4096
 	roundCost    = 2
