@@ -1,12 +1,13 @@
 #!/bin/sh
 # Usage: cross-build.sh OS/ARCH...
-# Compiles, for each platform, every package that neither uses cgo nor imports one that does.
+# Compiles, for each platform, every package of that platform that neither uses cgo nor imports one that does.
 set -eu
 
 # GLFW, OpenGL and oto are the only doors to C; the standard library's cgo is optional.
-portable=$(go list -f '{{.ImportPath}} {{if .CgoFiles}}cgo!{{end}} {{join .Deps " "}}' ./... |
-	grep -v -e 'cgo!' -e github.com/go-gl/ -e github.com/ebitengine/oto/ | cut -d ' ' -f 1)
+needs_cgo=$(go list -f '{{.ImportPath}} {{if .CgoFiles}}cgo!{{end}} {{join .Deps " "}}' ./... |
+	grep -e 'cgo!' -e github.com/go-gl/ -e github.com/ebitengine/oto/ | cut -d ' ' -f 1)
 
 for platform in "$@"; do
-	CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build $portable
+	export CGO_ENABLED=0 GOOS="${platform%/*}" GOARCH="${platform#*/}"
+	go build $(go list -e -f '{{if .GoFiles}}{{.ImportPath}}{{end}}' ./... | grep -vxF "$needs_cgo")
 done
