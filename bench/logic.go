@@ -47,10 +47,7 @@ func timeLogic(s *session, source string) (took []time.Duration, err error) {
 	script := strings.TrimSuffix(source, ".pbs") + ".lua"
 	var expected string
 	for index, command := range []func() *exec.Cmd{
-		// Each program is one frame of seconds, so it gets ten times the usual budget. Cycles are counted all the same.
-		func() *exec.Cmd {
-			return s.prometeu("run", "--headless", "--frames", "1", "--budget", "100000000000", source)
-		},
+		func() *exec.Cmd { return s.prometeu("run", "--headless", "--frames", "1", source) },
 		func() *exec.Cmd { return exec.Command("lua5.4", script) },
 		func() *exec.Cmd { return exec.Command("luajit", script) },
 	} {

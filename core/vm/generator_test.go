@@ -67,7 +67,7 @@ func generateProgram(seed uint64, size int) string {
 	g.code.WriteString(probeImports + generatedDeclarations)
 	g.functions = []generatedFunction{{1, []string{"$Node", "int"}, []string{"int"}}, {2, []string{"$Pair", "int"}, []string{"int"}}, {3, []string{"int"}, []string{"int"}}}
 	for index := 4; index < 8; index++ {
-		g.functions = append(g.functions, generatedFunction{index, g.someTypes(3), g.someTypes(2)})
+		g.functions = append(g.functions, generatedFunction{index, g.someTypes(pick(g, 3, 3, 20)), g.someTypes(pick(g, 2, 2, 20))})
 	}
 	g.emit("func $boot () -> () hidden { global.get $booted bool.not if")
 	for index, t := range generatedTypes {

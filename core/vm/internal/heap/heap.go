@@ -127,12 +127,14 @@ func (h *Heap) place(size, smallestHole uint32) (uint32, bool) {
 		if found {
 			*cursor = from + words
 			h.used.set(from, from+words)
+			h.Work += int64(words) // for filling it, which translated code is not charged for
 		}
 		return h.address(from), found
 	}
 	from, until, found := h.findHole(h.smallCursor, max(size, smallestHole)/abi.Word, maxSpan/abi.Word)
 	if found {
 		h.smallCursor = until
+		h.Work += int64(until-from) / 4
 		h.Next, h.Limit = h.address(from)+size, h.address(until)
 	}
 	return h.address(from), found
@@ -148,7 +150,6 @@ func (h *Heap) findHole(cursor, least, most uint32) (from, until uint32, found b
 		if until >= from+least {
 			h.top = max(h.top, until)
 			h.allocated += int64(until-from) * abi.Word
-			h.Work += int64(until-from) / 4
 			return from, until, true
 		}
 	}

@@ -16,7 +16,8 @@ const (
 
 // meter makes a function pay for its work. It charges once on entry and once in each round of a loop, for the
 // longest way through; code that is both costly and conditional pays for itself. Any endless run must pass a
-// loop's charge or a calling function's, so those are the ones that look whether fuel is left.
+// loop's charge or a calling function's, so those are the ones that look whether fuel is left; a function
+// that pays ahead for a short loop looks in its stead.
 func (b *Builder) meter(function *Function) {
 	checks := false
 	Walk(function.Block.Body, func(node *Node) { checks = checks || node.Op == Call || node.Op == Loop && node.Imm > 0 })
@@ -92,7 +93,7 @@ func (b *Builder) meterLoop(loop *Node) int64 {
 	return 0
 }
 
-// costOf is roughly an operation's time, in cycles of 0.3 ns on a processor that does several at once.
+// costOf is roughly an operation's time, in cycles of 0.3 ns. The simplest run beside the others, for free.
 func costOf(op Op) int64 {
 	switch op {
 	case Serve:

@@ -213,7 +213,7 @@ func (b *body) cast(at ast.Node, value ir.Expr, to *types.Type) ir.Expr {
 		if constant, isConst := value.(*ir.Const); isConst {
 			return strConst(strconv.FormatInt(constant.Bits, 10))
 		}
-		return b.callBuiltin(at, "text", value)
+		return intrinsic(at, to, "int.to_str", value)
 	case from == types.Float && to == types.Str:
 		return intrinsic(at, to, "float.to_str", value)
 	case from == types.Bool && to == types.Str:
