@@ -35,7 +35,7 @@ func newBusyMachine(t *testing.T) *machine {
 		}
 		m.write("assets/"+name+".png", encoded.String())
 	}
-	m.write("assets/note.wav", string(wave.File(22050, 1, wave.Sine(22050, 1, 9000, 330, 0.3))))
+	m.write("assets/note.wav", string(wave.File(22050, 1, wave.Sine(22050, 1, 9000, 330, 9000))))
 	return m
 }
 
