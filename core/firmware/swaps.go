@@ -53,18 +53,26 @@ func (c *Console) advance(s *swap, wait bool) error {
 	if !over {
 		return nil
 	}
-	c.swaps.running = slices.DeleteFunc(c.swaps.running, func(running *swap) bool { return running == s })
+	// Advance may have been called again within itself, from a Panic screen, and told the ending then.
+	if index := slices.Index(c.swaps.running, s); index >= 0 {
+		c.swaps.running = slices.Delete(c.swaps.running, index, index+1)
+		c.tellEnding(s, err)
+	}
+	if _, refused := errors.AsType[*host.Refused](err); refused {
+		return nil
+	}
+	return err
+}
+
+func (c *Console) tellEnding(s *swap, err error) {
 	if s.done != nil {
 		s.done(s.Pause, err)
 	}
 	if refused, is := errors.AsType[*host.Refused](err); is {
 		c.options.Log.Warn(fmt.Sprintf("a swap of %s was refused: %v", s.domain.Contract.Domain, refused))
-		return nil
-	}
-	if err == nil {
+	} else if err == nil {
 		c.options.Log.Debug("swapped", "domain", s.domain.Contract.Domain, "plugin", s.domain.Plugin().Name, "frame", c.frame, "pause", s.Pause)
 	}
-	return err
 }
 
 // makeScheduledSwaps makes this frame's swaps, and starts the processes of those that come soon.

@@ -22,8 +22,9 @@ type Swap struct {
 	cancel context.CancelFunc
 	next   *Process
 	// step delivers the end of the step that is running off the loop.
-	step      chan error
-	activated bool
+	step                     chan error
+	working, activated, over bool
+	outcome                  error
 }
 
 // BeginSwap starts preparing a plugin. Advance carries the swap on.
@@ -39,6 +40,7 @@ func (d *Domain) BeginSwap(plugin Plugin) *Swap {
 }
 
 func (s *Swap) offLoop(step func() error) {
+	s.working = true
 	s.domain.host.background.Go(func() {
 		s.step <- step()
 		s.domain.host.Wake()
@@ -52,37 +54,47 @@ func (r *Refused) Error() string { return Reason(r.Cause) }
 
 // Advance takes the steps that are ready, or with wait all of them, and reports
 // whether the swap is over. An error that is no *Refused ends the run.
+//
+// The old process may fail while Advance waits for it. The console may then call
+// Advance again from its Panic screen, and the swap is what mends the domain.
 func (s *Swap) Advance(wait bool) (over bool, err error) {
-	for wait || len(s.step) > 0 {
+	for !s.over && (!s.working || wait || len(s.step) > 0) {
 		start := time.Now()
-		failure := <-s.step
-		switch {
-		case failure != nil:
-			over, err = true, s.refuse(failure)
-		case !s.activated:
-			err = s.passDevice()
-		default:
-			over, err = true, s.switchOver()
-		}
+		s.takeStep()
 		s.Pause += time.Since(start)
-		if over || err != nil {
-			s.cancel()
-			return true, err
-		}
 	}
-	return false, nil
+	return s.over, s.outcome
 }
 
-func (s *Swap) passDevice() error {
-	d, next := s.domain, s.next
-	d.released = true
-	if old := d.process; old != nil {
-		d.send(&entry{Request: wire.Request{Op: wire.OpRelease}})
-		if err := d.Settle(); err != nil {
-			d.host.retire(next)
-			return err
+func (s *Swap) takeStep() {
+	switch d := s.domain; {
+	case s.working:
+		s.working = false
+		if failure := <-s.step; failure != nil {
+			s.refuse(failure)
 		}
-		old.leaveTerminal()
+	case !d.released:
+		d.released = true
+		if d.process != nil {
+			d.send(&entry{Request: wire.Request{Op: wire.OpRelease}})
+		}
+	case len(d.commands) > 0 || len(d.unanswered) > 0:
+		// The old process must be idle, or both could work on one device or file.
+		if err := d.Settle(); err != nil {
+			s.Abandon()
+			s.outcome = err
+		}
+	case !s.activated:
+		s.passDevice()
+	default:
+		s.switchOver()
+	}
+}
+
+func (s *Swap) passDevice() {
+	d, next := s.domain, s.next
+	if d.process != nil {
+		d.process.leaveTerminal()
 	}
 	s.activated = true
 	target := d.state.snapshot()
@@ -96,47 +108,50 @@ func (s *Swap) passDevice() error {
 		}
 		return nil
 	})
-	return nil
 }
 
-func (s *Swap) switchOver() error {
+func (s *Swap) switchOver() {
 	d := s.domain
-	// The old process must be idle first, or both could work on one file.
-	if err := d.Settle(); err != nil {
-		d.host.retire(s.next)
-		return err
-	}
 	if err := s.next.bringTo(d.state.snapshot()); err != nil {
-		return s.refuse(s.next.abandon(err))
+		s.refuse(s.next.abandon(err))
+		return
 	}
 	d.host.retire(d.process)
 	d.plugins = append([]Plugin{s.plugin}, d.plugins[1:]...)
-	d.crashes, d.released = crashLog{}, false
+	d.crashes = crashLog{}
+	s.end(nil)
 	d.adopt(s.next)
 	d.Resume()
-	return nil
 }
 
 // refuse gives the device back to the old process. The new one is gone already.
-func (s *Swap) refuse(cause error) error {
+func (s *Swap) refuse(cause error) {
 	d := s.domain
 	if err := d.host.ctx.Err(); err != nil {
-		return err
+		s.end(err)
+		return
 	}
 	if d.released && d.process != nil {
 		d.process.takeTerminal()
 		d.send(&entry{Request: wire.Request{Op: wire.OpActivate}})
 		d.host.console.Replaced(d)
 	}
-	d.released = false
-	return &Refused{cause}
+	s.end(&Refused{cause})
 }
 
-// Abandon ends a swap that isn't over, because its game is ending.
-func (s *Swap) Abandon() {
+func (s *Swap) end(outcome error) {
 	s.cancel()
-	if <-s.step == nil {
+	s.over, s.outcome, s.domain.released = true, outcome, false
+}
+
+// Abandon ends a swap, if it isn't over, because its game is ending.
+func (s *Swap) Abandon() {
+	if s.over {
+		return
+	}
+	s.cancel()
+	if !s.working || <-s.step == nil {
 		s.next.Close()
 	}
-	_ = s.refuse(context.Canceled)
+	s.refuse(context.Canceled)
 }
