@@ -106,7 +106,8 @@ func TestSuspendedCoreBlamesNoPlugin(t *testing.T) {
 	signal(t, plugin, syscall.SIGSTOP)
 	time.Sleep(200 * time.Millisecond)
 	signal(t, c.pid(), syscall.SIGSTOP)
-	time.Sleep(6 * time.Second)
+	wantText(t, m.run(0, "ps").stderr.String(), "suspended") // It waits two seconds for an answer.
+	time.Sleep(4 * time.Second)
 	signal(t, c.pid(), syscall.SIGCONT)
 	time.Sleep(100 * time.Millisecond)
 	signal(t, plugin, syscall.SIGCONT)

@@ -177,3 +177,21 @@ func TestGameMovesFromWindowToTerminalAndBack(t *testing.T) {
 	d.press("Return")
 	p.awaitUsable(0)
 }
+
+func TestTermComesBackAfterAStop(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	picture := m.stillPicture()
+	p := newPane(m, fullSize)
+	p.enter("prometeu run still.pbs --use audio=headless")
+	p.awaitPicture(picture)
+	pid := p.status().Pid
+	for _, stop := range []func(){func() { p.tmux("send-keys", "C-z") }, func() { signal(t, pid, syscall.SIGSTOP) }} {
+		stop()
+		p.awaitText("Stopped")
+		p.enter("clear; fg; echo exit code $?")
+		p.awaitPicture(picture)
+	}
+	p.tmux("send-keys", "Escape") // It arrives only if the terminal is raw again.
+	p.awaitUsable(0)
+}

@@ -103,10 +103,15 @@ func (c *Console) Run(cartridge *cart.Cartridge) (*fault.Report, error) {
 	c.report.Frames = min(c.picture.done, c.sound.done)
 	c.saving.Wait()
 	// The report has no outcome for an ordinary error, and "ok" would be a lie.
-	if err != nil && !errors.Is(err, context.Canceled) {
+	interrupted := errors.Is(err, context.Canceled)
+	if err != nil && !interrupted {
 		c.options.Files.Report = ""
 	}
-	return &c.report, errors.Join(err, c.endGame(), c.stdout.Flush(), c.outputs.close(), c.writeResults())
+	lost := errors.Join(c.endGame(), c.stdout.Flush(), c.outputs.close(), c.writeResults())
+	if interrupted && lost != nil {
+		c.options.Log.Error(lost.Error()) // an interrupted command prints no error
+	}
+	return &c.report, errors.Join(err, lost)
 }
 
 func (c *Console) playAll(cartridge *cart.Cartridge) (err error) {
@@ -143,6 +148,10 @@ func (c *Console) play(cartridge *cart.Cartridge) (*cart.Cartridge, error) {
 	}
 	if f, is := errors.AsType[*fault.Fault](err); is {
 		err = c.crash(f)
+	}
+	if home := c.options.Home; errors.Is(err, errUnloadable) && home != nil && home != cartridge {
+		c.turnDown(err)
+		return home, nil
 	}
 	if err != nil || c.frame == c.options.Frames {
 		return nil, err

@@ -71,18 +71,24 @@ func (c *Console) runCart(name string) error {
 	cartridge, err := cart.Open(filepath.Join(c.options.Folders.Library, name))
 	if err != nil {
 		// Only its manifest had been read, so a damaged one shows here. The game that asked goes on.
-		c.options.Log.Error(wire.PrintableLine(err.Error()))
-		c.notify("That cartridge is damaged")
+		c.turnDown(err)
 		return nil
 	}
 	c.game.next = cartridge
 	return nil
 }
 
+func (c *Console) turnDown(damage error) {
+	c.options.Log.Error(wire.PrintableLine(damage.Error()))
+	c.notify("That cartridge is damaged")
+}
+
 // residents counts the assets that the core keeps, so that a plugin can't fill its memory.
 type residents struct {
 	sizes map[residentKey]int
 	total int
+	// handed adds up this frame's arrivals. The journal keeps them until the frame ends, even those unloaded since.
+	handed int
 }
 
 type residentKey struct {
@@ -108,6 +114,7 @@ func (c *Console) moveAsset(domain string, id int64, data []byte, put bool) erro
 	resident.total = total
 	if put {
 		resident.sizes[key] = len(data)
+		resident.handed += len(data)
 		to.PutAsset(id, data)
 	} else {
 		delete(resident.sizes, key)

@@ -1,6 +1,7 @@
 package firmware
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -16,7 +17,9 @@ import (
 	"github.com/prometeu-go/prometeu/core/vm"
 	"github.com/prometeu-go/prometeu/sdk/assets"
 	"github.com/prometeu-go/prometeu/sdk/cart"
+	"github.com/prometeu-go/prometeu/sdk/cart/pack"
 	"github.com/prometeu-go/prometeu/sdk/fs"
+	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
 // The tables behind a game's intrinsics.
@@ -51,13 +54,15 @@ func (c *Console) boot(cartridge *cart.Cartridge) error {
 	first := c.game == nil
 	g := &game{cartridge: cartridge, seed: c.chooseSeed(), resident: residents{sizes: map[residentKey]int{}}}
 	c.game = g
+	c.clock.paused, c.clock.steps = false, 0
+	c.sendPause()
 	capabilities := slices.DeleteFunc(slices.Clone(cartridge.Manifest.Capabilities),
 		func(capability string) bool { return slices.Contains(c.options.Deny, capability) })
 	if err := c.placeDomains(capabilities); err != nil {
 		return err
 	}
 	var linkErr error
-	startErr := c.host.Start(func() {
+	failures := c.host.Start(func() {
 		g.machine, linkErr = vm.Load(cartridge.Program, vm.Config{
 			Contracts: c.options.Contracts, Capabilities: capabilities, Budget: c.options.Budget, Host: link{c},
 			Registers: map[string]int{frameRegister: 1, seedRegister: 1, padRegisters: input.PadRegisters, touchRegister: input.TouchRegisters},
@@ -67,8 +72,8 @@ func (c *Console) boot(cartridge *cart.Cartridge) error {
 	if first && c.options.GuessedGfx {
 		c.gfx.DropFallbacks()
 	}
-	if startErr != nil {
-		return startErr
+	if err := c.mendStarts(failures, first); err != nil {
+		return err
 	}
 	if first && !c.options.Headless && !c.attended() && c.options.Unseen != nil {
 		c.options.Unseen(&c.options)
@@ -88,6 +93,26 @@ func (c *Console) boot(cartridge *cart.Cartridge) error {
 		}
 	}
 	return c.preload()
+}
+
+// mendStarts treats a plugin that fails between two games like one that fails within a game.
+func (c *Console) mendStarts(failures []error, first bool) error {
+	if first {
+		return cmp.Or(failures...)
+	}
+	for i, d := range c.host.Domains {
+		if failures[i] == nil {
+			continue
+		}
+		f, err := respawnFault(d, failures[i])
+		if err == nil {
+			err = listener{c}.Panic(d, f)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *Console) chooseSeed() int64 {
@@ -138,28 +163,42 @@ func (c *Console) placeDomains(capabilities []string) (err error) {
 	return errors.Join(err, os.WriteFile(c.assets.Path, g.cartridge.Assets, 0o600))
 }
 
+var errUnloadable = errors.New("assets can't be loaded")
+
 func (c *Console) preload() error {
-	for more := true; more; {
-		results, err := c.assets.Query(assets.CallPreload)
+	status, more := assets.StatusOk, true
+	for steps := 0; more && status == assets.StatusOk; steps++ {
+		err := c.assets.Wait(c.assets.Ask(assets.CallPreload, nil, func(results []wire.Value) error {
+			status, more = assets.AssetStatus(results[0].Int), results[1].Bool()
+			if steps > pack.MaxAssets || c.game.resident.handed > residentLimit {
+				return &wire.BadReply{Problem: "more to preload than a cartridge can hold"}
+			}
+			return nil
+		}))
 		if err != nil {
 			return err
 		}
-		if status := assets.AssetStatus(results[0].Int); status != assets.StatusOk {
-			return fmt.Errorf("the cartridge's assets can't be loaded: %s", status)
-		}
-		more = results[1].Bool()
+	}
+	if status != assets.StatusOk {
+		return fmt.Errorf("%.200q: the cartridge's %w: %s", c.game.cartridge.Manifest.Title, errUnloadable, status)
 	}
 	return nil
 }
 
 // clearDomains leaves nothing of a game for the next: no voice, image or handle, and no way to its saves.
 func (c *Console) clearDomains() error {
+	for _, d := range c.host.Domains {
+		if c.lasts(d) {
+			if err := d.Reset(); err != nil {
+				return err
+			}
+		}
+	}
+	// Only now, since a Panic screen above takes swaps, whose plugins are given this game's files.
 	c.abandonSwaps()
 	for _, d := range c.host.Domains {
 		if !c.lasts(d) {
 			d.Stop()
-		} else if err := d.Reset(); err != nil {
-			return err
 		}
 	}
 	return nil
@@ -172,6 +211,9 @@ func (c *Console) endGame() error {
 		return nil
 	}
 	err := c.stopRecording()
+	if c.options.Files.Record == "" {
+		err = nil // nobody asked for that recording, or will miss it
+	}
 	if g.machine != nil {
 		err = errors.Join(err, g.machine.Close())
 	}

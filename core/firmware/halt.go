@@ -33,6 +33,7 @@ func (c *Console) note(f *fault.Fault) {
 // crash takes over from a game that can't go on: it Trapped, or a plugin failed to start for it.
 // It returns nil if the user wants to play on.
 func (c *Console) crash(f *fault.Fault) error {
+	c.game.next = nil // a game that it asked for starts when the frame ends, and this one never did
 	// Calls made before the fault still take effect. The tick clears the half-drawn frame, out of sight.
 	c.showCrash(screen.Crash(f, false))
 	defer c.showCrash(nil)

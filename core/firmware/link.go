@@ -1,6 +1,9 @@
 package firmware
 
 import (
+	"fmt"
+
+	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
@@ -19,10 +22,16 @@ func (l link) Query(domain, call int, args []wire.Value) ([]wire.Value, error) {
 			return l.outputs.player.Query(d.Contract, call, args)
 		}
 		results, err := d.Query(call, args...)
-		if d.Contract.External && l.game.recorder != nil && err == nil {
-			l.game.recorder.Query(domain, call, args, results)
+		if err != nil {
+			return nil, err
 		}
-		return results, err
+		if l.game.resident.handed > residentLimit {
+			return nil, fault.New(fault.FrameBudget, fmt.Sprintf("one frame committed more than %d MiB of assets", residentLimit>>20))
+		}
+		if d.Contract.External && l.game.recorder != nil {
+			l.recordQuery(domain, call, args, results)
+		}
+		return results, nil
 	})
 }
 

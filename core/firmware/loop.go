@@ -58,6 +58,7 @@ func (c *Console) runFrame() error {
 	if err != nil {
 		return err
 	}
+	g.resident.handed = 0
 	if g.registers.Latch(state) {
 		g.machine.SetRegisters(padRegisters, g.registers.Pad[:])
 		g.machine.SetRegisters(touchRegister, g.registers.Touch[:])

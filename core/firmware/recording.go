@@ -38,6 +38,17 @@ func (c *Console) startRecording(first bool) error {
 	return err
 }
 
+// recordQuery gives up a recording that nobody asked for, before a game that reads and writes a lot fills memory or the disk with it.
+func (c *Console) recordQuery(domain, call int, args, results []wire.Value) {
+	const liveLimit = 128 << 20
+	recorder := c.game.recorder
+	recorder.Query(domain, call, args, results)
+	if recorder.Size > liveLimit && c.options.Files.Record == "" {
+		c.options.Log.Info(fmt.Sprintf("the game's calls have passed %d MiB, so a Trap will leave no replay; --record has no limit", liveLimit>>20))
+		_, _ = c.stopRecording(), os.Remove(recorder.Path) // it goes with the scratch folder anyway
+	}
+}
+
 func (c *Console) stopRecording() error {
 	recorder := c.game.recorder
 	if recorder == nil {

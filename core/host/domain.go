@@ -110,8 +110,8 @@ func (d *Domain) Ask(call int, args []wire.Value, onResults func([]wire.Value) e
 // HasWork reports whether the domain was called since its last tick.
 func (d *Domain) HasWork() bool { return len(d.commands) > 0 || d.called }
 
-// Backlog is the size in bytes of what the domain was sent since its last checkpoint.
-func (d *Domain) Backlog() int { return d.journalBytes }
+// Backlog is about the size in bytes of what the domain was sent since its last checkpoint, assets on their way included.
+func (d *Domain) Backlog() int { return max(d.journalBytes, d.unansweredBytes) }
 
 // PutAsset hands the domain an asset, and keeps it for the domain's later processes.
 func (d *Domain) PutAsset(id int64, data []byte) {
@@ -173,7 +173,7 @@ func (d *Domain) submit(request wire.Request, onResults func([]wire.Value) error
 	return e
 }
 
-// size is what an entry costs the journal. An asset is kept anyway, so it costs nothing more.
+// size is what an entry costs the journal. The console limits assets apart.
 func (e *entry) size() int {
 	size := entryOverhead
 	if e.Op == wire.OpCall {

@@ -21,8 +21,8 @@ func (h *Host) Add(site Site, plugins []Plugin) *Domain {
 
 // Start starts a process for each domain that has none, side by side, and calls
 // meanwhile as they come up. Where a plugin can't serve, its fallback does.
-// The first error is given, and the domains that did start are left running.
-func (h *Host) Start(meanwhile func()) error {
+// It gives an error, or nil, for each domain; those that did start are left running.
+func (h *Host) Start(meanwhile func()) []error {
 	started := make([]*Process, len(h.Domains))
 	failures := make([]error, len(h.Domains))
 	var group sync.WaitGroup
@@ -39,12 +39,7 @@ func (h *Host) Start(meanwhile func()) error {
 			d.Resume()
 		}
 	}
-	for _, failure := range failures {
-		if failure != nil {
-			return failure
-		}
-	}
-	return nil
+	return failures
 }
 
 func (d *Domain) startFirstAble() (*Process, error) {

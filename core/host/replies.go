@@ -39,7 +39,12 @@ func (d *Domain) receive(reply *wire.Reply, err error) error {
 		return d.fail(err)
 	}
 	e := d.unanswered[0]
-	d.unanswered = slices.Delete(d.unanswered, 0, 1)
+	// Moving the rest up would take quadratic time over a long journal, sent again.
+	if d.unanswered[0] = nil; len(d.unanswered) == 1 {
+		d.unanswered = d.unanswered[:0]
+	} else {
+		d.unanswered = d.unanswered[1:]
+	}
 	d.unansweredBytes -= len(e.Data)
 	d.Busy += reply.Busy
 	if e.Seq == 0 {

@@ -28,6 +28,8 @@ type Program struct {
 	Path string
 	Args []string // without the program's own name
 
+	// Self says that Path is the running executable, which an upgrade may since have moved or replaced.
+	Self bool
 	// Builtin programs ship with the console, and so may run where nothing can be confined.
 	Builtin bool
 	// Unconfined is the user's --sandbox=off. The environment stays clean.
@@ -96,6 +98,9 @@ func Start(launch Launch) (*Process, error) {
 			return nil, err
 		}
 	}
+	if launch.Self {
+		launch.Path = runningExecutable(launch.Path)
+	}
 	var err error
 	if launch.Path, err = filepath.Abs(launch.Path); err != nil {
 		return nil, err
@@ -112,6 +117,16 @@ func Start(launch Launch) (*Process, error) {
 		return nil, err
 	}
 	return spawn(&launch, access, support)
+}
+
+// runningExecutable keeps to the ordinary path while that holds, since tools show a process by its file's name.
+func runningExecutable(path string) string {
+	const alias = "/proc/self/exe"
+	running, err := os.Stat(alias)
+	if named, _ := os.Stat(path); err != nil || os.SameFile(running, named) {
+		return path
+	}
+	return alias
 }
 
 // Hint is the line for the report of a confined plugin that failed.

@@ -81,7 +81,7 @@ func (r *Relay) Take() {
 	r.enter()
 	_ = r.tty.SetReadDeadline(time.Time{})
 	r.reading.Go(r.read)
-	go r.followSize(r.stop)
+	go r.followSignals(r.stop)
 }
 
 // Leave puts the terminal back as it was.
@@ -219,17 +219,31 @@ func (r *Relay) suspend() {
 	})
 }
 
-func (r *Relay) followSize(stop <-chan struct{}) {
-	resized := make(chan os.Signal, 1)
+func (r *Relay) followSignals(stop <-chan struct{}) {
+	resized, continued := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(resized, syscall.SIGWINCH)
 	defer signal.Stop(resized)
+	signal.Notify(continued, syscall.SIGCONT)
+	defer signal.Stop(continued)
 	for {
 		select {
 		case <-resized:
 			r.sendSize()
+		case <-continued:
+			r.reclaim()
 		case <-stop:
 			return
 		}
+	}
+}
+
+// reclaim follows a stop that came from outside, during which the shell has set its own modes and written over the picture.
+func (r *Relay) reclaim() {
+	held.Lock()
+	defer held.Unlock()
+	if r.restore != nil {
+		_, _ = term.MakeRaw(int(r.modes.Fd())) // fails only if the terminal has hung up
+		r.sendSize()
 	}
 }
 

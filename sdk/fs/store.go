@@ -42,6 +42,9 @@ func NewStore(session *plugin.Session) *Store {
 
 // begin starts a call, which shows that the last one's reply has reached the console.
 func (s *Store) begin() error {
+	if s.session.Path == "" {
+		return failure(StatusIo) // the console has said why there is no folder
+	}
 	if s.root == nil {
 		root, err := os.OpenRoot(s.session.Path)
 		if err != nil {

@@ -22,7 +22,7 @@ func newPsCommand() *cobra.Command {
 		Example: "  prometeu ps\n  prometeu ps --json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			consoles, err := control.List(cmd.Context())
+			consoles, err := listConsoles(cmd)
 			if err != nil {
 				return err
 			}
@@ -37,6 +37,10 @@ func newPsCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
+}
+
+func listConsoles(cmd *cobra.Command) ([]*firmware.Status, error) {
+	return control.List(cmd.Context(), func(silent error) { cmd.PrintErrln(silent) })
 }
 
 func printConsoles(out io.Writer, consoles []*firmware.Status) error {

@@ -79,7 +79,11 @@ func Main(args []string) int {
 		runtime.KeepAlive(ballast)
 		debug.FreeOSMemory()
 	})
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		endings = append(endings, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
 	// Whatever is stuck, a write to a full pipe say, must not outlast Ctrl-C. The sandbox's guardian cleans up.
 	defer context.AfterFunc(ctx, func() {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -31,7 +30,7 @@ and the old plugin serves on.`,
 			}
 			choice, err := config.NewChoice(args[0], args[1], options)
 			if err == nil && pid == 0 {
-				pid, err = onlyConsole(cmd.Context())
+				pid, err = onlyConsole(cmd)
 			}
 			if err != nil {
 				return err
@@ -49,8 +48,8 @@ and the old plugin serves on.`,
 	return cmd
 }
 
-func onlyConsole(ctx context.Context) (int, error) {
-	consoles, err := control.List(ctx)
+func onlyConsole(cmd *cobra.Command) (int, error) {
+	consoles, err := listConsoles(cmd)
 	switch {
 	case err != nil:
 		return 0, err

@@ -265,6 +265,11 @@ func TestFoldersFollowXDG(t *testing.T) {
 	if dir := must(load(t, "").SavesDir()); dir != filepath.Join(home, "xdg/prometeu/saves") {
 		t.Error(dir)
 	}
+	t.Setenv("XDG_RUNTIME_DIR", "")
+	t.Setenv("TMPDIR", home)
+	if dir := must(RuntimeDir()); strings.HasPrefix(dir, home) {
+		t.Errorf("a shell with another TMPDIR wouldn't find the sockets in %s", dir)
+	}
 	t.Setenv("XDG_RUNTIME_DIR", home)
 	check(t, os.Chmod(must(RuntimeDir()), 0o755))
 	if _, err := RuntimeDir(); err == nil && runtime.GOOS != "windows" {

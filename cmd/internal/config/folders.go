@@ -46,7 +46,7 @@ func Store() (install.Store, error) {
 
 // RuntimeDir makes the folder for the consoles' control sockets, which only this user can enter.
 func RuntimeDir() (string, error) {
-	dir := filepath.Join(os.TempDir(), "prometeu-run-"+strconv.Itoa(os.Getuid()))
+	dir := filepath.Join(commonTempDir(), "prometeu-run-"+strconv.Itoa(os.Getuid()))
 	if runtime := os.Getenv("XDG_RUNTIME_DIR"); filepath.IsAbs(runtime) {
 		dir = filepath.Join(runtime, "prometeu")
 	}

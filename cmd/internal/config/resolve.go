@@ -104,7 +104,7 @@ func (c *Config) resolve(domain, name string) (host.Plugin, error) {
 func (c *Config) builtinProgram(domain, name string, builtin builtin) (program sandbox.Program, err error) {
 	program = sandbox.Program{Name: name, Builtin: true, Grants: builtin.Allow}
 	if builtin.Program == "" {
-		program.Args = []string{"serve-plugin", domain, name}
+		program.Self, program.Args = true, []string{"serve-plugin", domain, name}
 		program.Path, err = os.Executable()
 		return program, err
 	}

@@ -92,6 +92,8 @@ func (c Console) answer(conn net.Conn) {
 	_ = json.NewEncoder(conn).Encode(answer) // the asker may have left
 }
 
+var errSilent = errors.New("didn't answer; it has ended, or is suspended")
+
 func exchange(ctx context.Context, pid int, asked request) (answer response, err error) {
 	path, err := socketPath(pid)
 	if err != nil {
@@ -110,7 +112,7 @@ func exchange(ctx context.Context, pid int, asked request) (answer response, err
 		err = json.NewDecoder(conn).Decode(&answer)
 	}
 	if err != nil {
-		return answer, fmt.Errorf("console %d didn't answer; it has ended, or is suspended", pid)
+		return answer, fmt.Errorf("console %d %w", pid, errSilent)
 	}
 	if answer.Error != "" {
 		return answer, errors.New(answer.Error)
@@ -124,8 +126,8 @@ func isOld(path string) bool {
 	return err == nil && time.Since(info.ModTime()) > time.Minute
 }
 
-// List gives this user's running consoles, in order of pid.
-func List(ctx context.Context) ([]*firmware.Status, error) {
+// List gives this user's running consoles, in order of pid. It calls passOver for each that doesn't answer.
+func List(ctx context.Context, passOver func(error)) ([]*firmware.Status, error) {
 	dir, err := config.RuntimeDir()
 	if err != nil {
 		return nil, err
@@ -136,6 +138,8 @@ func List(ctx context.Context) ([]*firmware.Status, error) {
 		if pid, err := strconv.Atoi(strings.TrimSuffix(entry.Name(), socketExtension)); err == nil {
 			if status, err := Status(ctx, pid); err == nil && status != nil {
 				consoles = append(consoles, status)
+			} else if errors.Is(err, errSilent) {
+				passOver(err)
 			}
 		}
 	}

@@ -82,6 +82,8 @@ func spoil(session *plugin.Session, flaw string, call *contract.Call, results []
 		if len(results) > 0 && call.Results[0].Type.IsEnum() {
 			results[0].Int = 99
 		}
+	case "endless preload":
+		results[1] = wire.Bool(true)
 	case "short capture":
 		if call.Name == contract.Tick {
 			results[0].Bytes = []byte{1, 2}

@@ -4,6 +4,7 @@ package capture
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -38,11 +39,7 @@ func Create(path string) (*File, error) {
 
 // Close flushes and closes the file.
 func (f *File) Close() error {
-	flushErr, closeErr := f.Flush(), f.file.Close()
-	if flushErr != nil {
-		return flushErr
-	}
-	return closeErr
+	return cmp.Or(f.Flush(), f.file.Close())
 }
 
 // WriteFile makes a file of what write produces.
@@ -51,7 +48,7 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(write(file), file.Close())
+	return cmp.Or(write(file), file.Close())
 }
 
 // WritePNG saves a frame.

@@ -41,6 +41,8 @@ func (f *File) Close() error { return errors.Join(f.Recorder.Close(), f.file.Clo
 // A Recorder writes a replay.
 type Recorder struct {
 	*File
+	// Size adds up the input and the queries so far, in bytes.
+	Size int
 	last input.State
 	// frames holds the records of the frames whose pixels haven't come yet. The last is being played.
 	frames [][]wire.Record
@@ -67,6 +69,7 @@ func encodeQuery(call int, args []wire.Value) []byte {
 }
 
 func (r *Recorder) add(record wire.Record) {
+	r.Size += len(record.Data)
 	playing := &r.frames[len(r.frames)-1]
 	*playing = append(*playing, record)
 }
