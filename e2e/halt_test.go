@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/internal/testenv/gfxtest"
 	"github.com/prometeu-go/prometeu/internal/testenv/xvfb"
 	"github.com/prometeu-go/prometeu/sdk/gfx"
 )
@@ -75,14 +76,23 @@ fn frame() {
     Gfx.pixel(Random.int(100, 300), 9, 0);
     assert(!Input.pad().a().pressed(), "you pressed A");
 }`)
-	c := d.start("run", "game.pbs", "--use", "audio=headless", "--data-dir", "data")
+	c := d.start("run", "game.pbs", "--use", "audio=headless", "--data-dir", "data", "--screenshot", "end.png")
+	var shown *image.RGBA
 	for _, answer := range []string{"Return", "Escape"} {
 		d.awaitColor(green)
 		d.press("z")
 		d.awaitColor(trapColor)
+		shown = nil
+		d.awaitPicture("a steady screen", func(picture *image.RGBA) (steady bool) {
+			steady, shown = shown != nil && slices.Equal(shown.Pix, picture.Pix), picture
+			return steady
+		})
 		d.press(answer)
 	}
 	c.wait(3)
+	if err := gfxtest.CheckEnlarged(shown, d.image("end.png"), 3); err != nil {
+		t.Errorf("the Trap screen isn't the one that the report gives: %v", err)
+	}
 	replays, _ := filepath.Glob(d.path("data/crashes/*.replay"))
 	reports, _ := filepath.Glob(d.path("data/crashes/*.json"))
 	if c.stdout.String() != "booted\nbooted\n" || len(replays) != 2 || len(reports) != 2 {
@@ -148,6 +158,8 @@ func TestAuthorsKeysAndReload(t *testing.T) {
 	if now := c.awaitFrame(0).Frame; now != paused+1 {
 		t.Errorf("one step from frame %d led to %d", paused, now)
 	}
+	d.run(0, "swap", "gfx", "glfw")
+	window = d.awaitColor(green) // the paused picture, which this window never drew
 	d.press("p")
 
 	d.write("game.pbs", strings.Replace(game, "clear", "claer", 1))

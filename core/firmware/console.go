@@ -176,6 +176,7 @@ func (l listener) Replaced(d *host.Domain) {
 	switch d {
 	case l.gfx:
 		l.input.ReleaseAll()
+		l.overlay.standIn = l.clock.paused
 		l.sendTitle()
 		l.sendOverlay()
 	case l.audio:

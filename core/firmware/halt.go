@@ -35,6 +35,7 @@ func (c *Console) note(f *fault.Fault) {
 func (c *Console) crash(f *fault.Fault) error {
 	c.game.next = nil // a game that it asked for starts when the frame ends, and this one never did
 	// Calls made before the fault still take effect. The tick clears the half-drawn frame, out of sight.
+	f.Frame = c.frame
 	c.showCrash(screen.Crash(f, false))
 	defer c.showCrash(nil)
 	for _, d := range []*host.Domain{c.gfx, c.audio} {

@@ -120,6 +120,10 @@ func (c *Console) endFrame() error {
 	if err := c.picture.tick(c, c.gfx, c.wantsPixels(), c.takePixels); err != nil {
 		return err
 	}
+	if c.overlay.standIn {
+		c.overlay.standIn = false
+		c.sendOverlay()
+	}
 	if err := c.sound.tick(c, c.audio, c.wantsSamples(), c.takeSamples); err != nil {
 		return err
 	}

@@ -15,6 +15,8 @@ import (
 type overlay struct {
 	crash *gfx.Frame // covers everything
 	halts int        // how many crash screens are waiting, one within another
+	// standIn shows the last captured frame, for a gfx plugin that came during a pause and has drawn none.
+	standIn bool
 
 	stats       string // empty unless they are turned on
 	problem     string
@@ -113,6 +115,12 @@ func (c *Console) sendOverlay() {
 		covered := *c.overlay.crash
 		if problem := (screen.Panels{Problem: c.overlay.problem}).Draw(); problem != nil {
 			covered.Cover(problem)
+		}
+		picture = &covered
+	} else if c.overlay.standIn {
+		covered := c.outputs.last
+		if picture != nil {
+			covered.Cover(picture)
 		}
 		picture = &covered
 	}

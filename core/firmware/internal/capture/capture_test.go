@@ -65,7 +65,7 @@ func TestClipOfEveryColourStaysNear(t *testing.T) {
 }
 
 func TestWAVIsAPlainFile(t *testing.T) {
-	path, samples := filepath.Join(t.TempDir(), "sound.wav"), wave.Sine(48000, 2, 800, 440, 0.5)
+	path, samples := filepath.Join(t.TempDir(), "sound.wav"), wave.Sine(48000, 2, 800, 440, 9000)
 	file, err := CreateWAV(path)
 	if err != nil {
 		t.Fatal(err)
