@@ -195,3 +195,18 @@ func TestTermComesBackAfterAStop(t *testing.T) {
 	p.tmux("send-keys", "Escape") // It arrives only if the terminal is raw again.
 	p.awaitUsable(0)
 }
+
+func TestGameNeverGoesOnUnseenByItself(t *testing.T) {
+	t.Parallel()
+	p := newPane(newMachine(t), fullSize)
+	p.write("idle.pbs", idleGame)
+	p.play("idle.pbs --recover")
+	eventually(t, "the console", func() bool { return strings.Contains(p.run(0, "ps").stdout.String(), "term") })
+	for kills := 1; kills <= 3; kills++ {
+		signal(t, domainOf(p.status(), "gfx").Pid, syscall.SIGKILL)
+		eventually(t, "a new gfx plugin", func() bool { return domainOf(p.status(), "gfx").Restarts == kills })
+	}
+	eventually(t, "the Panic screen", func() bool { return screenColor(p.pixels(fullSize)) == panicColor })
+	p.tmux("send-keys", "Escape")
+	p.awaitUsable(4)
+}

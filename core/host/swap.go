@@ -2,8 +2,10 @@ package host
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
@@ -50,7 +52,12 @@ func (s *Swap) offLoop(step func() error) {
 // A Refused is why a swap was given up. The old plugin serves on.
 type Refused struct{ Cause error }
 
-func (r *Refused) Error() string { return Reason(r.Cause) }
+func (r *Refused) Error() string {
+	if f, is := errors.AsType[*fault.Fault](r.Cause); is && f.Hint != "" && f.Code == fault.PluginCrashed {
+		return Reason(f) + ". " + f.Hint
+	}
+	return Reason(r.Cause)
+}
 
 // Advance takes the steps that are ready, or with wait all of them, and reports
 // whether the swap is over. An error that is no *Refused ends the run.

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/prometeu-go/prometeu/cmd/internal/config"
@@ -42,6 +44,9 @@ func (r *run) play(cartridge *cart.Cartridge) error {
 		return err
 	}
 	stop, err := control.Serve(control.Console{Status: console.Status, Swap: func(choice config.Choice) (time.Duration, error) {
+		if domains := domainNames(r.options.Contracts); !slices.Contains(domains, choice.Domain) {
+			return 0, fmt.Errorf("this console has no domain %q: it has %s", choice.Domain, strings.Join(domains, ", "))
+		}
 		plugin, err := r.config.Choose(choice)
 		if err != nil {
 			return 0, err

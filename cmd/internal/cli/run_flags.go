@@ -176,7 +176,7 @@ func (r *run) choosePlugins() error {
 			o.Plugins[domain] = append(o.Plugins[domain], r.tune(domain, candidate))
 		}
 	}
-	o.GuessedGfx = slices.EqualFunc(o.Plugins["gfx"], config.Builtins("gfx"), func(p host.Plugin, name string) bool { return p.Name == name })
+	o.GuessedGfx = r.config.HasShippedFallbacks("gfx")
 	for i, swap := range o.Swaps {
 		plugin, err := r.config.Resolve(swap.Domain, swap.Plugin.Name)
 		if err != nil {

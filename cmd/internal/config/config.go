@@ -101,6 +101,9 @@ func (c *Config) CheckDomains(others ...string) error {
 	return nil
 }
 
+// HasShippedFallbacks reports whether a domain's fallbacks are a profile's, and not a list of the user's.
+func (c *Config) HasShippedFallbacks(domain string) bool { return c.merged.Domains[domain].shipped }
+
 // Unconfined reports whether the user has turned the sandbox off.
 func (c *Config) Unconfined() bool { return c.merged.Sandbox == SandboxOff }
 

@@ -93,8 +93,8 @@ func TestPackInstallUpgradeRemove(t *testing.T) {
 	if second, err := store.Find("audio", "chimes"); err != nil || second.Version != "2.0" || second.Verify() != nil {
 		t.Errorf("%+v, %v", second, err)
 	}
-	if program.Verify() == nil {
-		t.Error("the new files would run with the old grants")
+	if err := program.Verify(); !strings.Contains(fmt.Sprint(err), "swap to it") {
+		t.Errorf("the new files must not run with the old grants, and that gave %v", err)
 	}
 
 	if err := store.Remove("audio", ".."); !errors.Is(err, ErrNotInstalled) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -98,6 +99,10 @@ func (s Store) Find(domain, name string) (*Installed, error) {
 	if err != nil {
 		return nil, err
 	}
+	return readInstalled(dir)
+}
+
+func readInstalled(dir string) (*Installed, error) {
 	installed := &Installed{dir: dir}
 	data, err := os.ReadFile(filepath.Join(dir, manifestName))
 	if err == nil {
@@ -138,6 +143,10 @@ func (m *Manifest) LocalGrants() (grants []sandbox.Grant, err error) {
 func (i *Installed) Verify() error {
 	files := filepath.Join(i.dir, filesFolder)
 	refuse := func(name, what string) error {
+		// A running console holds the manifest, and the grants, that it started with.
+		if now, err := readInstalled(i.dir); err == nil && !maps.Equal(now.Files, i.Files) {
+			return fmt.Errorf("%s has been installed anew since this console chose it; swap to it", i.Name)
+		}
 		return fmt.Errorf("%s %s since %s was installed; install it again", filepath.Join(files, name), what, i.Name)
 	}
 	for name, listed := range i.Files {
