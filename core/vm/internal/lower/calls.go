@@ -10,7 +10,8 @@ import (
 
 // Inlining buys speed with compile time, so it goes by how often a call may run. Sizes are sums of weightOf.
 const (
-	alwaysInlinedSize = 6 // about that of the call itself
+	alwaysInlinedSize = 6  // about that of the call itself
+	twiceInlinedSize  = 24 // a recursive function goes into itself once, or twice if it is this small
 	hotInlinedSize    = 60
 	loopInlinedSize   = 200
 	maxInlineDepth    = 12
@@ -67,10 +68,12 @@ func (a *activation) inlines(callee *function) bool {
 	}
 	limit := 0
 	switch {
-	case depth > maxInlineDepth || copies > 1 || len(callee.Code) > 8*(callee.size+alwaysInlinedSize):
+	case depth > maxInlineDepth || copies > 2 || len(callee.Code) > 8*(callee.size+alwaysInlinedSize):
 		return false
 	case callee.alwaysInlined():
 		return true
+	case copies == 2:
+		limit = twiceInlinedSize
 	case a.LoopDepth() > 0 && !callee.recursive:
 		limit = loopInlinedSize
 	case a.isHot():
