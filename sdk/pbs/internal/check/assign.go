@@ -127,14 +127,25 @@ func (b *body) assignable(target ast.Expr, place ir.Expr) bool {
 	return false
 }
 
+func isIndexing(expr ast.Expr) bool {
+	_, isIndex := expr.(*ast.Index)
+	return isIndex
+}
+
 func (b *body) reportNotAPlace(target ast.Expr, value ir.Expr) {
 	_, isName := target.(*ast.Name)
-	_, isIndex := target.(*ast.Index)
+	selector, isSelector := target.(*ast.Selector)
 	switch {
 	case isName:
 		b.fail(target, diag.ReadOnly, "`%s` is a constant", b.quote(target)).Hint("for a value that changes, write `declare global`")
-	case isIndex && ir.IsConstant(value):
+	case isIndexing(target) && ir.IsConstant(value):
 		b.reportConstantArray(target)
+	case isSelector && isIndexing(selector.Base) && ir.IsConstant(value):
+		b.reportConstantArray(target)
+	case isSelector && isIndexing(selector.Base):
+		whole := b.quote(selector.Base)
+		b.fail(target, diag.ReadOnly, "`%s` gives a copy of the tuple, so its parts can't be assigned", whole).
+			Hint("change it in a variable and put it back, with `%s = changed;`, or keep structs in the map", whole)
 	default:
 		b.fail(target, diag.ReadOnly, "this can't be assigned to").Hint("only a variable, a field or an element can")
 	}

@@ -23,7 +23,10 @@ func (b *body) call(call *ast.Call) operand {
 		return operand{value: invalid}
 	}
 	values, fit := b.arguments(args, target.signature.Params)
-	if !fit || receiver != nil && !b.meetsNeeds(call.Callee, target, receiver) {
+	if !fit {
+		return operand{value: b.wrongCall(target.Result)}
+	}
+	if receiver != nil && !b.meetsNeeds(call.Callee, target, receiver) {
 		return operand{value: invalid}
 	}
 	if receiver != nil {
@@ -39,6 +42,15 @@ func (b *body) call(call *ast.Call) operand {
 		result = invalid
 	}
 	return operand{value: result}
+}
+
+// wrongCall stands for a call or a `new` whose arguments were reported. It keeps its type, so that mistakes in the
+// use of its value are found in the same run. An initializer would report it again, for not being constant.
+func (b *body) wrongCall(result *types.Type) ir.Expr {
+	if b.initializes != nil {
+		return invalid
+	}
+	return &ir.Call{Typed: ir.Of(result), Function: &ir.Function{}}
 }
 
 func (b *body) reportInitializerCall(call *ast.Call) {

@@ -253,12 +253,12 @@ func (b *body) construct(expr *ast.New) ir.Expr {
 	if len(args) != len(fields) {
 		b.fail(expr, diag.Arguments, "`new %s` takes %s, not %d", t, diag.Plural(len(fields), "value"), len(args)).
 			Hint("give every field, in order: `new %s`", types.Method{Name: t.Name, Params: fields, Result: types.Void})
-		return invalid
+		return b.wrongCall(t)
 	}
 	values, fit := b.arguments(args, fields)
 	switch {
 	case !fit:
-		return invalid
+		return b.wrongCall(t)
 	case t == types.Bytes:
 		return operate(expr, t, pbx.OpBytesNew, values...)
 	case t.Unboxed:
