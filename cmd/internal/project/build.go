@@ -54,7 +54,25 @@ func (p *Project) buildLoneFile() (*cart.Cartridge, pbs.Diagnostics, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return p.compile(pbs.Input{Files: os.DirFS(filepath.Dir(p.Path)), LoneFile: filepath.Base(p.Path)}, chosen, nil)
+	cartridge, diagnostics, err := p.compile(pbs.Input{Files: os.DirFS(filepath.Dir(p.Path)), LoneFile: filepath.Base(p.Path)}, chosen, nil)
+	if folder := projectAround(chosen.Name); err != nil && folder != "" {
+		diagnostics = append(diagnostics, pbs.Diagnostic{
+			File: filepath.Base(p.Path), Severity: pbs.Warning, Code: codeLoneFile,
+			Message: "this file was built alone, without its project's other files and assets",
+			Hint:    "name the project's folder instead: " + folder,
+		})
+	}
+	return cartridge, diagnostics, err
+}
+
+// projectAround gives the project that a full path is among the sources of, or "".
+func projectAround(path string) string {
+	for parent := filepath.Dir(path); parent != path; path, parent = parent, filepath.Dir(parent) {
+		if filepath.Base(path) == pbs.Frontend().SourceRoot && Exists(parent) {
+			return parent
+		}
+	}
+	return ""
 }
 
 // LoneManifest gives the manifest of a game that is one file and reaches these domains.

@@ -10,6 +10,7 @@ const (
 	codeProject      = "E_PROJECT"
 	codeAsset        = "E_ASSET"
 	codeAssetWarning = "W_ASSET"
+	codeLoneFile     = "W_LONE_FILE"
 	codeCapability   = "W_CAPABILITY"
 )
 

@@ -87,6 +87,18 @@ func TestALoneFileIsKnownByItsFullPath(t *testing.T) {
 	}
 }
 
+func TestAProjectsFileThatFailsAloneNamesItsProject(t *testing.T) {
+	contents := files(`{"name": "g"}`, "[Frame]\nfn frame() { helper(); }\n")
+	contents["sketch.pbs"] = contents["src/main.pbs"]
+	folder := onDisk(t, contents)
+	for file, named := range map[string]bool{"src/main.pbs": true, "sketch.pbs": false} {
+		_, diagnostics, err := project.Load(filepath.Join(folder, file), project.Options{})
+		if err == nil || strings.Contains(diagnostics.String(), filepath.Base(folder)) != named {
+			t.Errorf("%s: got %v: %s", file, err, diagnostics)
+		}
+	}
+}
+
 func TestMistakesInTheSettingsAreDiagnostics(t *testing.T) {
 	for settings, want := range map[string]string{
 		`{}`:                                    `prometeu.json: error[E_PROJECT]: "name" is missing`,
