@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/prometeu-go/prometeu/sdk/importer/internal/tiled"
+	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
 
 func importMap(made *product, source *recorder, path string) error {
@@ -22,6 +23,8 @@ type mapFiles struct {
 	mapPath string
 	sizes   map[string]image.Point
 }
+
+func (m *mapFiles) Locate(path string) string { return textfile.Locate(m.source.run.files, path) }
 
 func (m *mapFiles) ReadFile(path string) ([]byte, error) {
 	if path != m.mapPath {

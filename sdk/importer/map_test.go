@@ -133,6 +133,16 @@ func TestAMapBringsItsImages(t *testing.T) {
 	}
 }
 
+func TestAMapFindsFilesWhoseAccentsAreSpelledOtherwise(t *testing.T) {
+	const whole, split = "c\u00e9u", "ce\u0301u"
+	for inMap, onDisk := range map[string]string{whole: split, split: whole} {
+		files := mapProject(`<imagelayer><image source="`+inMap+`.png"/></imagelayer>`).with("assets/"+onDisk+".png", plainPNG(4, 4, 0))
+		if got, want := listing(t, files.mustImport(t, nil)), "ceu:image level:map[1 3] ~art/tiles.png:image?"; got != want {
+			t.Errorf("%+q\n got %s\nwant %s", inMap, got, want)
+		}
+	}
+}
+
 func TestWhatCannotBeDrawnIsNamed(t *testing.T) {
 	plain := mapProject(plainLayer)
 	for want, files := range map[string]project{

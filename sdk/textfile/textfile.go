@@ -6,11 +6,13 @@ package textfile
 import (
 	"bytes"
 	"fmt"
+	"io/fs"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Error is a fault in a user's file. Lines and columns count from 1, and a
@@ -59,6 +61,18 @@ func Decode(file string, data []byte) ([]byte, error) {
 		}
 		offset += size
 	}
+}
+
+// Locate returns a path from a user's text as the files spell it, or unchanged if
+// there is none. Editors write an accented letter as one character, while folders
+// that come from macOS name it with two.
+func Locate(files fs.FS, path string) string {
+	for _, spelling := range []string{path, norm.NFD.String(path), norm.NFC.String(path)} {
+		if _, err := fs.Stat(files, spelling); err == nil {
+			return spelling
+		}
+	}
+	return path
 }
 
 // IsLitter reports whether a file or folder of this name is hidden, a backup

@@ -111,7 +111,7 @@ type template struct {
 }
 
 func (l *loader) readTemplate(reference, from string) (*template, error) {
-	file, err := resolve(from, reference)
+	file, err := l.resolve(from, reference)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +135,7 @@ func (l *loader) templateTile(source *template) (*uint32, error) {
 	if source.Object.Tile == nil || source.Tileset == nil {
 		return nil, nil
 	}
-	file, err := resolve(source.file, source.Tileset.Source)
+	file, err := l.resolve(source.file, source.Tileset.Source)
 	if err != nil {
 		return nil, err
 	}

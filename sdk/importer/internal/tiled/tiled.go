@@ -41,6 +41,8 @@ var errTooManyCells = fmt.Errorf("the map's layers have more than the limit of %
 
 // Project gives a map the files that it refers to, by their paths in the project.
 type Project interface {
+	// Locate gives a path as the project spells it.
+	Locate(path string) string
 	ReadFile(path string) ([]byte, error)
 	ImageSize(path string) (image.Point, error)
 }
@@ -142,13 +144,13 @@ func decodeFile[T any](l *loader, file string, target *T) error {
 }
 
 // resolve gives the path in the project of a file that another refers to.
-func resolve(from, reference string) (string, error) {
+func (l *loader) resolve(from, reference string) (string, error) {
 	slashed := strings.ReplaceAll(reference, `\`, "/")
 	resolved := path.Join(path.Dir(from), slashed)
 	if path.IsAbs(slashed) || strings.Contains(slashed, ":/") || !fs.ValidPath(resolved) {
 		return "", fmt.Errorf("%q is outside the project; move it in, and choose it again in Tiled", reference)
 	}
-	return resolved, nil
+	return l.project.Locate(resolved), nil
 }
 
 // addImage returns the index of an image among those that the map draws from, and its size.
@@ -156,7 +158,7 @@ func (l *loader) addImage(source picture, from string) (int, image.Point, error)
 	if source.embedded {
 		return 0, image.Point{}, errors.New("an image embedded in the map can't be read; save it as a PNG file")
 	}
-	file, err := resolve(from, source.file)
+	file, err := l.resolve(from, source.file)
 	if err != nil {
 		return 0, image.Point{}, err
 	}

@@ -39,7 +39,7 @@ func (l *loader) readTileset(source xTileset, from string) (*tileset, error) {
 	}
 	if source.Source != "" {
 		var err error
-		if set.file, err = resolve(from, source.Source); err != nil {
+		if set.file, err = l.resolve(from, source.Source); err != nil {
 			return nil, err
 		}
 		source, from = xTileset{}, set.file

@@ -33,7 +33,7 @@ func (l *Loader) readApp(module *Module, folder string) {
 	if folder != "" && (!fs.ValidPath(folder) || folder == ".") {
 		return
 	}
-	module.Folder = path.Join(l.SourceRoot, folder)
+	module.Folder = textfile.Locate(l.Files, path.Join(l.SourceRoot, folder))
 	entries, err := fs.ReadDir(l.Files, module.Folder)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		l.Report.ReportPath(module.Folder, diag.Read, "%v", err)
@@ -87,5 +87,5 @@ func (l *Loader) read(name string, report *diag.List) *source.File {
 		entry.Line, entry.Column = fault.Line, fault.Column
 		return nil
 	}
-	return l.Sources.Add(name, strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n"))
+	return l.Sources.Add(name, string(text))
 }

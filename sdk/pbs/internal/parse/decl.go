@@ -3,6 +3,8 @@ package parse
 import (
 	"fmt"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/lex"
@@ -144,7 +146,11 @@ func (p *parser) importDecl() *ast.Import {
 	for p.token.Start == span.End && !p.at(lex.Semicolon) && !p.at(lex.EOF) {
 		span.End = p.next().End
 	}
-	imported.Module = ast.Name{Span: span, Text: p.file.Slice(span)}
+	if p.at(lex.Name) && !p.token.StartsLine {
+		p.expected("`;`", "a module's path has no spaces; if its folder's name has one, rename the folder")
+	}
+	// One module has one path, however an editor spells its accents.
+	imported.Module = ast.Name{Span: span, Text: norm.NFC.String(p.file.Slice(span))}
 	p.semicolon()
 	return imported
 }

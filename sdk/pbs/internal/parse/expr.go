@@ -9,6 +9,7 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/sdk/pbs/internal/lex"
+	"github.com/prometeu-go/prometeu/sdk/pbs/internal/source"
 )
 
 // precedence is how tightly a binary operator binds, or 0 for any other token.
@@ -102,6 +103,10 @@ func (p *parser) postfix(value ast.Expr) ast.Expr {
 			if callee, isName := value.(*ast.Name); isName && callee.Text == "function" {
 				p.lambdaBody = p.token.Start
 			}
+			if callee, isName := value.(*ast.Name); isName && callee.Text == "handle" && len(args) == 1 && p.atHandleArms() {
+				value = p.nested(func() ast.Expr { return p.handleArms(start, args[0]) })
+				continue
+			}
 			value = &ast.Call{Span: p.since(start), Callee: value, Args: args}
 		case p.at(lex.LeftBracket) && !p.atDeclaration():
 			p.next()
@@ -177,11 +182,25 @@ func (p *parser) atHandle() bool {
 	if p.inRange && (p.text(following) == "until" || p.text(following) == "step") {
 		return false
 	}
-	return following.Kind == lex.Name || following.Kind == lex.This || following.Kind == lex.New
+	return following.Kind == lex.Name || following.Kind == lex.This || following.Kind == lex.New || following.Kind == lex.If
 }
 
-func (p *parser) handle() ast.Expr {
-	handle := &ast.Handle{Span: p.next().Span, Value: p.expr()}
+// atHandleArms tells `handle (f()) { E.Bad -> ... }` from a call of a function named handle that a block follows.
+func (p *parser) atHandleArms() bool {
+	if !p.at(lex.LeftBrace) {
+		return false
+	}
+	ahead := 1
+	for p.peek(ahead).Word || p.peek(ahead).Kind == lex.Dot || p.peek(ahead).Kind == lex.Comma {
+		ahead++
+	}
+	return p.peek(ahead).Kind == lex.Arrow
+}
+
+func (p *parser) handle() ast.Expr { return p.handleArms(p.next().Span, p.expr()) }
+
+func (p *parser) handleArms(start source.Span, value ast.Expr) ast.Expr {
+	handle := &ast.Handle{Span: start, Value: value}
 	p.arms(func() {
 		arm := p.patterns()
 		if !p.accept(lex.Arrow) {
