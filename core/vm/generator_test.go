@@ -63,7 +63,7 @@ func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choic
 // generateProgram's size is the number of statements in the function that each frame calls.
 func generateProgram(seed uint64, size int) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1))}
-	g.careless = pick(g, 40, 400, 4000) * size / 10
+	g.careless = pick(g, 3, 10, 40, 4000) * size / 10
 	g.code.WriteString(probeImports + generatedDeclarations)
 	g.functions = []generatedFunction{{1, []string{"$Node", "int"}, []string{"int"}}, {2, []string{"$Pair", "int"}, []string{"int"}}, {3, []string{"int"}, []string{"int"}}}
 	for index := 4; index < 8; index++ {

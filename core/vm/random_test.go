@@ -47,7 +47,8 @@ func TestRandomProgramsRunAsTheInterpreterSays(t *testing.T) {
 			trapped++
 		}
 	}
-	if finished < programs*3/4 || trapped < programs/50 || trapped > programs/2 {
+	t.Logf("%d finished, of which %d Trapped", finished, trapped)
+	if finished < programs*3/4 || trapped < programs/20 || trapped > programs/2 {
 		t.Errorf("of %d programs %d finished and %d Trapped: the generator tests too little", programs, finished, trapped)
 	}
 }

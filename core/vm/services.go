@@ -104,7 +104,7 @@ func (m *Machine) serveTrap() {
 	case abi.TrapStep:
 		m.trap(fault.Explicit, "the step of a for loop is 0")
 	case abi.TrapDepth:
-		m.trap(fault.StackOverflow, "calls nest deeper than the limit of %d", abi.MaxCallDepth)
+		m.trap(fault.StackOverflow, "calls nest deeper than the limit of %d; only both ends of the stack are shown", abi.MaxCallDepth)
 	case abi.TrapUnsetGlobal:
 		m.trap(fault.BadBytecode, "the global %s is read before it is set", m.program.Globals[m.site.Operand].Name)
 	case abi.TrapNull:

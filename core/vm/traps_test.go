@@ -150,7 +150,7 @@ func TestCallDepth(t *testing.T) {
 	for _, liveValues := range []int{1, 3000} {
 		got := playText(t, descend(10_010, liveValues))
 		if got.code != fault.StackOverflow || len(got.stack) > innermostKept+outermostKept ||
-			got.stack[1] != (fault.Site{Function: "down", File: "main.pbs", Line: 6}) || got.stack[len(got.stack)-1].Function != "frame" {
+			got.stack[0] != (fault.Site{Function: "down", File: "main.pbs", Line: 6}) || got.stack[len(got.stack)-1].Function != "frame" {
 			t.Errorf("with %d live values: %+v", liveValues, got)
 		}
 	}

@@ -170,7 +170,8 @@ func (t *translator) translate(f *function) {
 	params := a.Begin(f.index-1, f.params, a.position())
 	a.returnTo = a.Outermost()
 	if f.recursive {
-		a.CheckDepth(a.site(abi.TrapDepth, 0))
+		// It has no position, since the fault is at the call, and none of this function has run.
+		a.CheckDepth(&abi.Site{Service: abi.TrapDepth})
 	}
 	if f.helps.Op != 0 {
 		a.push(params...)
