@@ -54,6 +54,23 @@ func TestSwapOfAHungPluginEndsItsPanicScreen(t *testing.T) {
 	wantText(t, c.stderr.String(), "PLUGIN_HUNG")
 }
 
+func TestAllPluginsKilledAtOnceStillHalt(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.write("idle.pbs", idleGame)
+	c := m.start(append([]string{"run", "idle.pbs"}, attended(t)...)...)
+	domains := c.awaitFrame(1).Domains
+	for _, d := range domains {
+		signal(t, d.Pid, syscall.SIGKILL)
+	}
+	eventually(t, "five Panics", func() bool { return strings.Count(c.stderr.String(), "PLUGIN_CRASHED") == len(domains) })
+	for _, d := range slices.Backward(domains) {
+		m.run(0, "swap", d.Domain, builtin(d.Domain))
+	}
+	c.awaitMoreFrames(3)
+	c.interrupt()
+}
+
 func TestCrashBetweenTwoGamesIsRecovered(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)

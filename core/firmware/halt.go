@@ -116,14 +116,22 @@ func respawnFault(d *host.Domain, err error) (*fault.Fault, error) {
 // haltOnPanic shows the Panic screen until the user resumes, or swaps a plugin in.
 func (c *Console) haltOnPanic(d *host.Domain, f *fault.Fault) error {
 	// A gfx plugin that dies of showing the screen would otherwise be restarted for ever.
-	const deepestHalt = 4
-	if !c.attended() || c.overlay.halts >= deepestHalt {
+	// Short of that, each domain may have a screen waiting, over a Trap's.
+	const spareHalts = 4
+	if !c.attended() {
+		return errHalted
+	}
+	if c.overlay.halts >= len(c.host.Domains)+spareHalts {
+		c.options.Log.Error("plugins keep failing while the Panic screen shows, so the console ends")
 		return errHalted
 	}
 	defer c.showCrash(c.overlay.crash)
 	c.showCrash(screen.Crash(f, true))
 	for c.gfx.Process() == nil {
-		if err := c.gfx.Respawn(); err != nil {
+		switch err := c.gfx.Respawn(); {
+		case errors.Is(err, context.Canceled):
+			return err
+		case err != nil && c.gfx.KeepsCrashing():
 			c.options.Log.Error("the Panic screen can't be shown: " + host.Reason(err))
 			if !c.gfx.FallBack() {
 				return errHalted

@@ -16,7 +16,6 @@ package host
 import (
 	"context"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/prometeu-go/prometeu/core/fault"
@@ -41,7 +40,6 @@ type Host struct {
 
 	ctx     context.Context
 	console Console
-	died    atomic.Bool
 	wake    chan struct{}
 	timer   *time.Timer
 	// background counts the goroutines that start or end processes.
@@ -59,13 +57,12 @@ func (h *Host) Poll() error {
 	if err := h.ctx.Err(); err != nil {
 		return err
 	}
-	died := h.died.Swap(false)
 	for _, d := range h.Domains {
 		d.flush()
 		if err := d.pump(0); err != nil {
 			return err
 		}
-		if died && d.process != nil && d.process.ended() {
+		if d.process != nil && d.process.ended() {
 			if err := d.fail(wire.ErrClosed); err != nil {
 				return err
 			}
@@ -124,7 +121,6 @@ func (h *Host) retire(p *Process) {
 func (h *Host) watch(p *Process) {
 	go func() {
 		<-p.done
-		h.died.Store(true)
 		h.Wake()
 	}()
 }

@@ -172,10 +172,12 @@ func (d *Domain) KeepsCrashing() bool { return d.crashes.hopeless() }
 
 // FallBack moves on to the next plugin, if there is one. Respawn starts it.
 func (d *Domain) FallBack() bool {
-	if len(d.plugins) == 1 {
+	// A swap may have put one of the fallbacks in use.
+	next := slices.IndexFunc(d.plugins, func(p Plugin) bool { return p.Name != d.Plugin().Name || p.Path != d.Plugin().Path })
+	if next < 0 {
 		return false
 	}
-	d.plugins, d.crashes = d.plugins[1:], crashLog{}
+	d.plugins, d.crashes = d.plugins[next:], crashLog{}
 	return true
 }
 
