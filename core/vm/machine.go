@@ -115,7 +115,7 @@ func Load(encoded []byte, config Config) (*Machine, error) {
 
 func badBytecode(err error) error {
 	trap := fault.New(fault.BadBytecode, err.Error())
-	if place, inCode := errors.AsType[*pbx.CodeError](err); inCode {
+	if place, inCode := errors.AsType[*pbx.CodeError](err); inCode && place.File != "" {
 		trap.Stack = []fault.Site{{Function: place.Function, File: place.File, Line: place.Line}}
 	}
 	return trap
