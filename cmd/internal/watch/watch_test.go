@@ -89,10 +89,10 @@ func TestEveryKindOfSaveIsSeen(t *testing.T) {
 	write(t, "game/assets/moved/deep/a.txt", "in a moved folder")
 	await(t, builds, "in a moved folder")
 
-	write(t, "shared/b.txt", "linked")
-	must(t, os.Symlink("../../shared/b.txt", "game/assets/b.txt"))
+	write(t, "outside/b.txt", "linked")
+	must(t, os.Symlink("../../outside/b.txt", "game/assets/b.txt"))
 	await(t, builds, "linked")
-	write(t, "shared/b.txt", "behind a link")
+	write(t, "outside/b.txt", "behind a link")
 	await(t, builds, "behind a link")
 
 	must(t, os.RemoveAll("game"))
