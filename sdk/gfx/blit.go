@@ -10,6 +10,8 @@ const (
 	IgnoreCamera = 8
 )
 
+const knownFlags = FlipX | FlipY | FlipDiagonal | IgnoreCamera
+
 // maxImageID bounds the table of images, which is indexed by asset id.
 const maxImageID = 1 << 24
 
@@ -27,13 +29,15 @@ func (c *Canvas) PutAsset(id int64, payload []byte) error {
 	if missing := int(id) + 1 - len(c.images); missing > 0 {
 		c.images = append(c.images, make(imageTable, missing)...)
 	}
-	c.images[id] = img
+	c.DropAsset(id)
+	c.images[id], img.id = img, id
 	return nil
 }
 
 // DropAsset forgets an image.
 func (c *Canvas) DropAsset(id int64) {
-	if c.images.find(id) != nil {
+	if img := c.images.find(id); img != nil {
+		c.variants.forget(img)
 		c.images[id] = nil
 	}
 }
@@ -122,8 +126,13 @@ func (c *Canvas) drawPart(img *Image, sourceX, sourceY, width, height int, x, y,
 		if flags&FlipDiagonal != 0 {
 			across.length, down.length = down.length, across.length
 		}
-		c.resample(img, extent{int64(sourceX), int64(width)}, extent{int64(sourceY), int64(height)}, across, down, flags)
-		return
+		shown := area{c.clip.x.sized(x, across.length), c.clip.y.sized(y, down.length)}
+		if shown.empty() || width*height > variantPixels || flags&^knownFlags != 0 {
+			c.resample(img, extent{int64(sourceX), int64(width)}, extent{int64(sourceY), int64(height)}, across, down, flags)
+			return
+		}
+		img = c.variant(img, sourceX, sourceY, width, height, flags&FlipDiagonal != 0)
+		sourceX, sourceY, width, height = 0, 0, img.Width, img.Height
 	}
 
 	// A sum that overflows is negative, which also leaves its span empty.

@@ -13,6 +13,7 @@ type Canvas struct {
 	images           imageTable
 	palettes         palettes
 	resampler        resampler
+	variants         variants
 
 	// Odd, if set, hears of each argument that was clamped or ignored.
 	Odd func(kind, format string, args ...any)

@@ -30,6 +30,7 @@ type Image struct {
 	Pixels []Color
 	Alpha  []uint8
 
+	id                     int64 // once resident
 	tileColumns, tileCount uint64
 	// perColumn is 1/tileColumns in fixed point, rounded up. It is exact for any tile's index.
 	perColumn uint64

@@ -21,6 +21,8 @@ type replacement struct{ from, to Color }
 type palettes struct {
 	lists  [paletteCount][]replacement
 	chosen uint8
+	// revisions counts each list's changes.
+	revisions [paletteCount]uint64
 	// difference[from] is from^to, so that a fresh table of zeros replaces nothing.
 	difference *[1 << 16]Color
 	// checkpoint is the lists, encoded. It is nil after a change.
@@ -51,6 +53,7 @@ func (c *Canvas) ResetPalette(palette int64) {
 		p.toggleChosen()
 	}
 	p.lists[palette], p.checkpoint = p.lists[palette][:0], nil
+	p.revisions[palette]++
 }
 
 func (c *Canvas) isPalette(palette int64) bool {
@@ -99,7 +102,7 @@ func (c *Canvas) Restore(checkpoint []byte) error {
 			}
 		}
 	}
-	c.palettes = restored
+	c.palettes, c.variants = restored, variants{}
 	c.StartFrame()
 	return nil
 }
@@ -123,6 +126,7 @@ func (p *palettes) set(palette uint8, entry replacement) bool {
 		return false
 	}
 	p.lists[palette], p.checkpoint = list, nil
+	p.revisions[palette]++
 	if p.difference == nil {
 		p.difference = new([1 << 16]Color)
 	}

@@ -21,7 +21,7 @@ type resampler struct {
 // or overhanging its edges. Each pixel's place in the image is the sum of an offset for
 // its column and one for its row. Each distinct row is gathered once, and then blended.
 func (c *Canvas) resample(img *Image, sourceX, sourceY, targetX, targetY extent, flags int64) {
-	if flags&^(FlipX|FlipY|FlipDiagonal|IgnoreCamera) != 0 {
+	if flags&^knownFlags != 0 {
 		c.odd("flags", "the flags %#x have unknown bits, which were ignored", flags)
 	}
 	where := area{c.clip.x.sized(targetX.start, targetX.length), c.clip.y.sized(targetY.start, targetY.length)}
