@@ -48,6 +48,18 @@ type assembler struct {
 	filled  int
 }
 
+// whole gives the next message in place, if it is small and the stream holds all of it.
+func (a *assembler) whole(stream []byte) []byte {
+	if a.message != nil || a.filled > 0 || len(stream) <= len(a.length) {
+		return nil
+	}
+	size, rest := int(le.Uint32(stream)), stream[len(a.length):]
+	if size <= 0 || size > min(len(rest), reusedSize) {
+		return nil
+	}
+	return rest[:size:size]
+}
+
 // take copies from the stream, up to the end of the current message. It gives
 // the number of bytes taken, and the message if that completed it.
 func (a *assembler) take(stream []byte) (taken int, message []byte, err error) {

@@ -217,6 +217,9 @@ func (c *ringConn) Receive(wait time.Duration) ([]byte, error) {
 
 func (c *ringConn) readMessage() ([]byte, error) {
 	for {
+		if c.isPlugin && c.read != c.mine.read.Load() {
+			c.giveRoom() // the last message was read in place
+		}
 		unread := c.theirs.written.Load() - c.read
 		if unread == 0 {
 			return nil, nil
@@ -225,17 +228,29 @@ func (c *ringConn) readMessage() ([]byte, error) {
 			return nil, &BadReply{"a count outside the shared ring"}
 		}
 		start := c.read % ringSize
-		taken, message, err := c.assembler.take(c.in[start:min(start+unread, ringSize)])
-		c.read += uint64(taken)
-		c.mine.read.Store(c.read)
-		if c.isPlugin && c.theirs.read.Load() != c.mine.written.Load() {
-			c.wake(wantsRoom | wantsBytes) // The second may have been put off.
-		} else {
-			c.wake(wantsRoom)
+		stream := c.in[start:min(start+unread, ringSize)]
+		// A plugin trusts the core, so it need not copy.
+		if c.isPlugin {
+			if message := c.assembler.whole(stream); message != nil {
+				c.read += uint64(len(c.assembler.length) + len(message))
+				return message, nil
+			}
 		}
+		taken, message, err := c.assembler.take(stream)
+		c.read += uint64(taken)
+		c.giveRoom()
 		if message != nil || err != nil {
 			return message, err
 		}
+	}
+}
+
+func (c *ringConn) giveRoom() {
+	c.mine.read.Store(c.read)
+	if c.isPlugin && c.theirs.read.Load() != c.mine.written.Load() {
+		c.wake(wantsRoom | wantsBytes) // The second may have been put off.
+	} else {
+		c.wake(wantsRoom)
 	}
 }
 
