@@ -117,6 +117,14 @@ func (c *Console) checkReplay(ending error) error {
 
 // endFrame ticks the domains. The picture and the sound are made while the next frame runs.
 func (c *Console) endFrame() error {
+	// These are waited for, since their effects may end the game with this frame.
+	for _, d := range c.host.Domains {
+		if d != c.gfx && d != c.audio && (d.HasWork() || d.Contract.TicksAlways()) {
+			if err := d.Wait(tick(d, c.frame, false, nil)); err != nil {
+				return err
+			}
+		}
+	}
 	if err := c.picture.tick(c, c.gfx, c.wantsPixels(), c.takePixels); err != nil {
 		return err
 	}
@@ -126,14 +134,6 @@ func (c *Console) endFrame() error {
 	}
 	if err := c.sound.tick(c, c.audio, c.wantsSamples(), c.takeSamples); err != nil {
 		return err
-	}
-	// The others are waited for, since their effects may end the game with this frame.
-	for _, d := range c.host.Domains {
-		if d != c.gfx && d != c.audio && (d.HasWork() || d.Contract.TicksAlways()) {
-			if err := d.Wait(tick(d, c.frame, false, nil)); err != nil {
-				return err
-			}
-		}
 	}
 	return nil
 }

@@ -82,7 +82,15 @@ func (c *Console) wantsClip() bool {
 }
 
 func (c *Console) wantsPixels() bool {
-	return c.wantsHashes() || c.wantsClip() || c.options.Files.Screenshot != "" || c.gfx.Trace != nil
+	return c.wantsHashes() || c.wantsClip() || c.wantsScreenshot() || c.gfx.Trace != nil
+}
+
+// wantsScreenshot reports whether this frame may be the last. A capture takes as long as
+// many a frame, so a run that races along unseen makes only a few, in case of Ctrl-C.
+func (c *Console) wantsScreenshot() bool {
+	const spacing = 16
+	return c.options.Files.Screenshot != "" &&
+		(c.options.Paced || c.attended() || c.game.over() || c.frame+1 == c.options.Frames || c.frame%spacing == 0)
 }
 
 func (c *Console) wantsSamples() bool { return c.outputs.wav != nil || c.audio.Trace != nil }
