@@ -28,6 +28,11 @@ and the old plugin serves on.`,
 			if err != nil {
 				return usageError{err}
 			}
+			for domain := range options.Domains {
+				if domain != args[0] {
+					return usagef("this swaps %s, so --set and --allow can't name %s", args[0], domain)
+				}
+			}
 			choice, err := config.NewChoice(args[0], args[1], options)
 			if err == nil && pid == 0 {
 				pid, err = onlyConsole(cmd)
