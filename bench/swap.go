@@ -16,7 +16,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/testenv/xvfb"
 )
 
-// swapSuite swaps and kills plugins under a game that has 64 MiB of images resident.
+// swapSuite swaps and kills plugins under a game that has 96 MiB of images resident.
 func swapSuite(s *session) error {
 	game, err := buildHeartbeat(s)
 	if err != nil {
