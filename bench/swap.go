@@ -16,7 +16,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/testenv/xvfb"
 )
 
-// swapSuite swaps and kills plugins under a game that has 96 MiB of images resident.
+// swapSuite swaps and kills plugins under a game that has 64 MiB of images resident.
 func swapSuite(s *session) error {
 	game, err := buildHeartbeat(s)
 	if err != nil {
@@ -57,7 +57,8 @@ func swapSuite(s *session) error {
 }
 
 func buildHeartbeat(s *session) (cartridge string, err error) {
-	picture := image.NewGray(image.Rect(0, 0, 4096, 4096))
+	// At three bytes a pixel, two of these are just over 64 MiB.
+	picture := image.NewGray(image.Rect(0, 0, 4096, 2731))
 	for i := range picture.Pix {
 		picture.Pix[i] = byte(i / 64)
 	}
