@@ -45,9 +45,16 @@ func (p pane) tmux(args ...string) string {
 
 func (p pane) enter(line string) { p.tmux("send-keys", line, "Enter") }
 
-// play starts a console, in a script so that the shell goes on after Ctrl-C.
+// play starts a console, in a script so that the shell goes on after Ctrl-C. After a
+// SIGKILL the script waits for the guardian, which would otherwise race the shell for the modes.
 func (p pane) play(flags string) {
-	p.write("play", "#!/bin/sh\ntrap : INT\nprometeu run --use audio=headless "+flags+"\necho exit code $?\n")
+	p.write("play", `#!/bin/sh
+trap : INT
+prometeu run --use audio=headless `+flags+`
+code=$?
+while [ $code = 137 ] && stty -a | grep -q -e -icanon; do sleep 0.05; done
+echo exit code $code
+`)
 	p.enter("./play")
 }
 
