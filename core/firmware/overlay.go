@@ -112,11 +112,7 @@ func (c *Console) sendOverlay() {
 	c.overlay.sent = c.panels()
 	picture := c.overlay.sent.Draw()
 	if c.overlay.crash != nil {
-		covered := *c.overlay.crash
-		if problem := (screen.Panels{Problem: c.overlay.problem}).Draw(); problem != nil {
-			covered.Cover(problem)
-		}
-		picture = &covered
+		picture = screen.WithProblem(c.overlay.crash, c.overlay.problem)
 	} else if c.overlay.standIn {
 		covered := c.outputs.last
 		if picture != nil {

@@ -15,8 +15,10 @@ import (
 )
 
 const (
-	margin  = 10
-	columns = (gfx.Width - 2*margin) / gfx.CharWidth
+	margin = 10
+	// header and footer are the heights of a crash screen's bands.
+	header, footer = 36, 20
+	columns        = (gfx.Width - 2*margin) / gfx.CharWidth
 
 	white       = 0xFFFFFF
 	ink         = 0x101018
@@ -37,7 +39,6 @@ var styles = map[fault.Class]style{
 
 // Crash draws the screen for a fault. If the game can't be resumed, it offers a restart.
 func Crash(f *fault.Fault, resumable bool) *gfx.Frame {
-	const header, footer = 36, 20
 	look := styles[f.Class()]
 	if !resumable {
 		look.goOn = "restart"
@@ -99,13 +100,27 @@ func (p Panels) Draw() *gfx.Frame {
 		label(canvas, p.Notice, int64(gfx.Width-gfx.TextWidth(p.Notice)-7), amber)
 	}
 	if p.Problem != "" {
-		look, lines := styles[fault.Panic], fit(wrap(p.Problem), 8)
-		top := int64(gfx.Height - len(lines)*gfx.LineHeight - 8)
-		canvas.FillRect(0, top, gfx.Width, gfx.Height, look.back)
-		canvas.FillRect(0, top, gfx.Width, 1, look.accent)
-		write(canvas, lines, top+5, white)
+		drawProblem(canvas, p.Problem, gfx.Height)
 	}
 	return canvas.Frame()
+}
+
+// WithProblem gives a crash screen with a failed rebuild on it, clear of its keys.
+func WithProblem(crash *gfx.Frame, problem string) *gfx.Frame {
+	canvas := gfx.NewCanvas()
+	*canvas.Frame() = *crash
+	if problem != "" {
+		drawProblem(canvas, problem, gfx.Height-footer)
+	}
+	return canvas.Frame()
+}
+
+func drawProblem(canvas *gfx.Canvas, problem string, bottom int64) {
+	look, lines := styles[fault.Panic], fit(wrap(problem), 8)
+	top := bottom - int64(len(lines)*gfx.LineHeight+8)
+	canvas.FillRect(0, top, gfx.Width, bottom-top, look.back)
+	canvas.FillRect(0, top, gfx.Width, 1, look.accent)
+	write(canvas, lines, top+5, white)
 }
 
 func label(canvas *gfx.Canvas, text string, x, color int64) {
