@@ -9,6 +9,7 @@ package firmware
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,7 +74,7 @@ func New(ctx context.Context, options Options) (*Console, error) {
 	c.system.Path = options.Folders.Library
 	c.gfx.Exact, c.audio.Exact = options.Files.Hashes != "", options.Files.WAV != ""
 	c.swaps.scheduled = slices.Clone(options.Swaps)
-	slices.SortStableFunc(c.swaps.scheduled, func(a, b ScheduledSwap) int { return int(min(max(a.Frame-b.Frame, -1), 1)) })
+	slices.SortStableFunc(c.swaps.scheduled, func(a, b ScheduledSwap) int { return cmp.Compare(a.Frame, b.Frame) })
 	c.remote.requests, c.remote.ended = make(chan func(), 16), make(chan struct{})
 	return c, nil
 }

@@ -16,7 +16,7 @@ import (
 // loop runs frames until the game or the run is over.
 func (c *Console) loop() error {
 	c.clock.restart()
-	for c.frame != c.options.Frames {
+	for c.frame != c.options.Frames && !c.game.over() {
 		if err := c.awaitFrame(); err != nil {
 			return err
 		}
@@ -27,9 +27,6 @@ func (c *Console) loop() error {
 			break // the replay's end
 		} else if err != nil {
 			return err
-		}
-		if c.game.over() {
-			break
 		}
 	}
 	return c.settle()
