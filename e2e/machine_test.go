@@ -16,6 +16,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/internal/testenv"
 )
 
 // patience is how long a test waits for what should come at once, on however busy a machine.
@@ -259,11 +260,7 @@ func domainOf(status *firmware.Status, name string) firmware.DomainStatus {
 
 func eventually(t *testing.T, what string, met func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !met(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
+	testenv.AwaitCondition(t, patience, what, met)
 }
 
 func signal(t *testing.T, pid int, sig syscall.Signal) {

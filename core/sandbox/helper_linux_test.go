@@ -127,11 +127,7 @@ func readLine(t testing.TB, lines *bufio.Reader) string {
 
 func eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("still waiting until %s", what)
-		}
-	}
+	testenv.AwaitCondition(t, 30*time.Second, what, holds)
 }
 
 // isGone counts a zombie as gone: not every container has an init that reaps.

@@ -1,4 +1,4 @@
-// Package testenv decides what a test does on a machine that lacks one of its system packages.
+// Package testenv waits for conditions, and decides what a test does on a machine that lacks one of its system packages.
 //
 // Under `./task test` and in CI, where the packages have just been installed, it fails: nothing is
 // skipped there. Under a plain `go test` it skips, and says how to get what is missing.

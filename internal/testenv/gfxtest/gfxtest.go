@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prometeu-go/prometeu/internal/testenv"
 	"github.com/prometeu-go/prometeu/sdk/gfx"
 	"github.com/prometeu-go/prometeu/sdk/plugin"
 	"github.com/prometeu-go/prometeu/sdk/wire"
@@ -108,13 +109,7 @@ func (c *Console) must(reply *wire.Reply, err error) *wire.Reply {
 // Eventually waits until check finds nothing wrong.
 func Eventually(t testing.TB, check func() error) {
 	t.Helper()
-	for start := time.Now(); ; time.Sleep(20 * time.Millisecond) {
-		if err := check(); err == nil {
-			return
-		} else if time.Since(start) > Patience {
-			t.Fatal(err)
-		}
-	}
+	testenv.Await(t, Patience, check)
 }
 
 // CheckEnlarged checks that a window shows a 320 x 180 picture exactly: at a scale, centred, on black.
