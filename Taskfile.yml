@@ -57,7 +57,7 @@ tasks:
     desc: Measure Prometeu beside its peers (./task bench -- SUITE for one suite)
     cmds:
       - scripts/packages.sh build bench
-      - go run ./bench {{.CLI_ARGS}}
+      - go run ./internal/bench {{.CLI_ARGS}}
 
   install:
     desc: Install the command and its plugins where go install would (./task install -- FOLDER for elsewhere)

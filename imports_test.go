@@ -34,7 +34,7 @@ var importRules = []struct {
 	{folders: minimalCore,
 		allowed: append([]string{"sdk/contract", "sdk/wire", "sdk/cart"}, minimalCore...),
 		reason:  "the minimal core knows no domain"},
-	{folders: []string{"core"}, allowed: []string{"core", "sdk"}, except: []string{"sdk/pbs", "sdk/importer"},
+	{folders: []string{"core"}, allowed: []string{"core", "sdk"}, except: []string{"internal/pbs", "internal/importer"},
 		reason: "the core receives cartridges, never source, and reaches plugins only as processes"},
 }
 

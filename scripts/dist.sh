@@ -14,7 +14,9 @@ for plugin in prometeu-gfx-glfw prometeu-audio-beep; do
 		exit 1
 	fi
 done
-cp -R README.md docs examples games "$stage/release/"
+cp -R README.md docs examples "$stage/release/"
+mkdir "$stage/release/internal"
+cp -R internal/games "$stage/release/internal/"
 
 version=$("$stage/release/prometeu" version --short)
 name=prometeu-$version-$(go env GOOS)-$(go env GOARCH)

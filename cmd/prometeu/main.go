@@ -5,7 +5,7 @@ package main
 import (
 	"os"
 
-	"github.com/prometeu-go/prometeu/cmd/internal/cli"
+	"github.com/prometeu-go/prometeu/internal/cli"
 )
 
 func main() { os.Exit(cli.Main(os.Args[1:])) }

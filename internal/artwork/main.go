@@ -16,11 +16,11 @@ import (
 
 func main() {
 	for game, files := range map[string]map[string][]byte{
-		"games/demo":          firethief.Files(),
-		"games/hub":           hub.Files(),
-		"games/starter":       starter.Files(),
-		"examples/platformer": lamplighter.Files(),
-		"examples/showcase":   showcase.Files(),
+		"internal/games/demo":    firethief.Files(),
+		"internal/games/hub":     hub.Files(),
+		"internal/games/starter": starter.Files(),
+		"examples/platformer":    lamplighter.Files(),
+		"examples/showcase":      showcase.Files(),
 	} {
 		for name, content := range files {
 			path := filepath.Join(game, "assets", name)

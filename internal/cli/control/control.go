@@ -1,0 +1,166 @@
+// Package control lets ps and swap reach a running console.
+//
+// Each console listens on PID.sock in a folder that only its user can enter,
+// and answers one JSON request on each connection.
+package control
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/internal/config"
+)
+
+const socketExtension = ".sock"
+
+// A request without a swap asks for the status.
+type request struct {
+	Swap *config.Choice `json:"swap,omitempty"`
+}
+
+type response struct {
+	Status *firmware.Status `json:"status,omitempty"`
+	Pause  time.Duration    `json:"pause,omitempty"`
+	Error  string           `json:"error,omitempty"`
+}
+
+// A Console is what the socket serves. Its functions are called from many goroutines.
+type Console struct {
+	Status func() *firmware.Status
+	Swap   func(config.Choice) (time.Duration, error)
+}
+
+func socketPath(pid int) (string, error) {
+	dir, err := config.RuntimeDir()
+	return filepath.Join(dir, strconv.Itoa(pid)+socketExtension), err
+}
+
+// Serve listens for this process, until stop is called.
+func Serve(console Console) (stop func(), err error) {
+	path, err := socketPath(os.Getpid())
+	if err != nil {
+		return nil, err
+	}
+	_ = os.Remove(path) // a killed console may have had this pid
+	listener, err := net.Listen("unix", path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Chmod(path, 0o600); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	var answering sync.WaitGroup
+	answering.Go(func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			answering.Go(func() { console.answer(conn) })
+		}
+	})
+	return func() {
+		_ = listener.Close()
+		answering.Wait()
+	}, nil
+}
+
+// patience is how long either end waits for what should come at once.
+const patience = time.Second
+
+func (c Console) answer(conn net.Conn) {
+	defer conn.Close()
+	_ = conn.SetReadDeadline(time.Now().Add(patience))
+	var asked request
+	var answer response
+	err := json.NewDecoder(conn).Decode(&asked)
+	if err == nil && asked.Swap != nil {
+		answer.Pause, err = c.Swap(*asked.Swap)
+	}
+	if err != nil {
+		answer.Error = err.Error()
+	}
+	answer.Status = c.Status()
+	_ = json.NewEncoder(conn).Encode(answer) // the asker may have left
+}
+
+var errSilent = errors.New("didn't answer; it has ended, or is suspended")
+
+func exchange(ctx context.Context, pid int, asked request) (answer response, err error) {
+	path, err := socketPath(pid)
+	if err != nil {
+		return answer, err
+	}
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
+	if errors.Is(err, syscall.ECONNREFUSED) && isOld(path) {
+		_ = os.Remove(path) // a killed console left it
+	}
+	if err != nil {
+		return answer, fmt.Errorf("no console is running with pid %d", pid)
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	if err = json.NewEncoder(conn).Encode(asked); err == nil {
+		err = json.NewDecoder(conn).Decode(&answer)
+	}
+	if err != nil {
+		return answer, fmt.Errorf("console %d %w", pid, errSilent)
+	}
+	if answer.Error != "" {
+		return answer, errors.New(answer.Error)
+	}
+	return answer, nil
+}
+
+// isOld spares the socket of a console that has made it and is just about to listen.
+func isOld(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && time.Since(info.ModTime()) > time.Minute
+}
+
+// List gives this user's running consoles, in order of pid. It calls passOver for each that doesn't answer.
+func List(ctx context.Context, passOver func(error)) ([]*firmware.Status, error) {
+	dir, err := config.RuntimeDir()
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	consoles := []*firmware.Status{}
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(strings.TrimSuffix(entry.Name(), socketExtension)); err == nil {
+			if status, err := Status(ctx, pid); err == nil && status != nil {
+				consoles = append(consoles, status)
+			} else if errors.Is(err, errSilent) {
+				passOver(err)
+			}
+		}
+	}
+	slices.SortFunc(consoles, func(a, b *firmware.Status) int { return a.Pid - b.Pid })
+	return consoles, err
+}
+
+// Status asks one console, and gives nil if it is still booting.
+func Status(ctx context.Context, pid int) (*firmware.Status, error) {
+	ctx, cancel := context.WithTimeout(ctx, 2*patience)
+	defer cancel()
+	answer, err := exchange(ctx, pid, request{})
+	return answer.Status, err
+}
+
+// Swap has a console replace a plugin, and tells how long its game paused.
+func Swap(ctx context.Context, pid int, choice config.Choice) (time.Duration, error) {
+	// A suspended console would make the swap whenever it woke, long after the user had given up.
+	if _, err := Status(ctx, pid); err != nil {
+		return 0, err
+	}
+	answer, err := exchange(ctx, pid, request{Swap: &choice})
+	return answer.Pause, err
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/spf13/cobra"
+
+	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/internal/config"
+	"github.com/prometeu-go/prometeu/sdk/conformance"
+	"github.com/prometeu-go/prometeu/sdk/contract"
+	"github.com/prometeu-go/prometeu/sdk/wire"
+)
+
+// soloFlags are the flags of the commands that grade a plugin without a game.
+type soloFlags struct {
+	config   config.Flags
+	images   conformance.ImageFolder
+	asJSON   bool
+	logLevel string
+}
+
+func (f *soloFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	f.config.Register(flags)
+	flags.Lookup("data-dir").Hidden = true // only scratch data is used
+	flags.StringVar(&f.images.Path, "images", "", "write the images of frames that differ into `DIR` (default: a new temporary folder)")
+	flags.BoolVar(&f.asJSON, "json", false, "print the report as JSON")
+	flags.StringVar(&f.logLevel, "log-level", "error", "show the plugin's log from `LEVEL` up: debug, info, warn or error")
+}
+
+// resolve finds the plugin that the user named, with its settings and grants.
+func (f *soloFlags) resolve(domain, name string) (host.Plugin, error) {
+	options, err := f.config.Options()
+	if err != nil {
+		return host.Plugin{}, usageError{err}
+	}
+	if hclog.LevelFromString(f.logLevel) == hclog.NoLevel {
+		return host.Plugin{}, usagef("--log-level is %q, and must be debug, info, warn or error", f.logLevel)
+	}
+	loaded, err := config.Load(options)
+	if err == nil {
+		err = loaded.CheckDomains(domain)
+	}
+	if err != nil {
+		return host.Plugin{}, err
+	}
+	return loaded.Resolve(domain, name)
+}
+
+// dialer starts the plugin as a console would, in its sandbox.
+func (f *soloFlags) dialer(plugin host.Plugin) conformance.Dialer {
+	log := hclog.New(&hclog.LoggerOptions{Level: hclog.LevelFromString(f.logLevel), Output: os.Stderr, DisableTime: true})
+	return func(ctx context.Context, c *contract.Contract, setup wire.Setup) (conformance.Instance, error) {
+		solo, err := host.LaunchSolo(ctx, plugin, host.Site{Contract: c, Path: setup.Path, Console: setup.Console, Log: log})
+		if err != nil {
+			return nil, err
+		}
+		return solo, nil
+	}
+}
+
+func printJSON[Report any](out io.Writer, report Report) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
+}

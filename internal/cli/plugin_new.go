@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prometeu-go/prometeu/internal/cli/scaffold"
+	"github.com/prometeu-go/prometeu/sdk/wire"
+)
+
+func newPluginNewCommand() *cobra.Command {
+	var contracts contractFiles
+	cmd := &cobra.Command{
+		Use:   "new DOMAIN DIR",
+		Short: "Start a plugin, as a Go project that builds and passes its checks",
+		Example: `  prometeu plugin new gfx my-gfx
+  prometeu plugin new achievements my-achievements --contract achievements.json`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c, err := contracts.find(args[0])
+			if err != nil {
+				return err
+			}
+			project, err := scaffold.Create(c, args[1])
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Created a plugin for %s in %s. Edit main.go, and in that folder:\n\n%s", c.Domain, wire.PrintableLine(args[1]), project.Commands())
+			return nil
+		},
+	}
+	contracts.register(cmd)
+	return cmd
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/internal/config"
+	"github.com/prometeu-go/prometeu/internal/install"
+	"github.com/prometeu-go/prometeu/sdk/contract"
+)
+
+func newPluginPackCommand() *cobra.Command {
+	var manifest install.Manifest
+	var grants []string
+	var output string
+	var extraContracts contractFiles
+	cmd := &cobra.Command{
+		Use:   "pack DOMAIN PROGRAM [FILE...]",
+		Short: "Make a plugin into a package that others can install",
+		Long: `Makes one archive of a plugin's program, any files or folders that go beside
+it, their checksums, and the grants that it asks for. Prints the archive's name.`,
+		Example: `  prometeu plugin pack gfx ./crt --version 1.0.0 --grant display
+  prometeu plugin pack audio plugin.py lib/ --name chimes -o chimes.pmplugin`,
+		Args: cobra.MinimumNArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			program := args[1]
+			manifest.Domain = args[0]
+			manifest.Name = cmp.Or(manifest.Name, strings.TrimSuffix(filepath.Base(program), filepath.Ext(program)))
+			if manifest.Grants, err = parseGrants(grants); err != nil {
+				return err
+			}
+			contracts, err := extraContracts.load()
+			if err != nil {
+				return err
+			}
+			index := slices.IndexFunc(contracts, func(c *contract.Contract) bool { return c.Domain == manifest.Domain })
+			if index < 0 {
+				return usagef("there is no domain %q; for one beyond %s, pass --contract", manifest.Domain, strings.Join(contract.Domains, ", "))
+			}
+			manifest.ContractVersion = contracts[index].Version
+			if err := refuseBuiltinName(&manifest); err != nil {
+				return fmt.Errorf("%w; choose another with --name", err)
+			}
+			draft, err := install.NewDraft(manifest, program, args[2:])
+			if err != nil {
+				return err
+			}
+			output = cmp.Or(output, manifest.Name+"-"+manifest.Version+install.Extension)
+			if err := draft.Write(output); err != nil {
+				return err
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), output)
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&manifest.Name, "name", "", "the `name` that users will give to --use (default: the program's)")
+	cmd.Flags().StringVar(&manifest.Version, "version", "0.1.0", "the plugin's own `version`")
+	cmd.Flags().StringVar(&manifest.Platform, "platform", "", "`OS/ARCH` or any (default: this machine's, or any for a script)")
+	cmd.Flags().StringArrayVar(&grants, "grant", nil, "ask for a `GRANT`: "+sandbox.GrantForms+"; repeatable")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write (default: NAME-VERSION"+install.Extension+")")
+	extraContracts.register(cmd)
+	return cmd
+}
+
+func parseGrants(texts []string) (grants []sandbox.Grant, err error) {
+	for _, text := range texts {
+		grant, err := sandbox.ParseGrant(text)
+		if err != nil {
+			return nil, usageError{err}
+		}
+		grants = append(grants, grant)
+	}
+	return grants, nil
+}
+
+// refuseBuiltinName keeps a package from passing for one of the console's own plugins.
+func refuseBuiltinName(manifest *install.Manifest) error {
+	if slices.Contains(config.Builtins(manifest.Domain), strings.ToLower(manifest.Name)) {
+		return fmt.Errorf("%s is the name of a built-in %s plugin", manifest.Name, manifest.Domain)
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"io/fs"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/internal/games"
+	"github.com/prometeu-go/prometeu/internal/pbs"
+	"github.com/prometeu-go/prometeu/internal/project"
+	"github.com/prometeu-go/prometeu/sdk/cart"
+)
+
+const keysHelp = `Keys: arrows, Z, X, A, S, Q, W, Enter and Backspace are the pad. P pauses, N steps
+a frame, F3 shows costs, F7 saves a screenshot, F8 a GIF, and Esc quits.`
+
+func newRunCommand() *cobra.Command {
+	var flags runFlags
+	var watching bool
+	cmd := &cobra.Command{
+		Use:   "run [PATH]",
+		Short: "Play a game",
+		Long: `Plays a project, a .pbs file, a cartridge folder or a .pmc. With no PATH it plays
+the project here, or else the demo.
+
+` + keysHelp,
+		Example: `  prometeu run
+  prometeu run my-game --watch
+  prometeu run game.pmc --use gfx=term --recover
+  prometeu run --headless --frames 600 --screenshot last.png --wav sound.wav`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			r, err := flags.prepare(cmd)
+			if err != nil {
+				return err
+			}
+			r.watching = watching
+			if len(args) == 0 && !project.Exists(".") {
+				r.options.Unseen = r.glimpse
+				return r.playEmbedded(games.Demo())
+			}
+			return r.playPath(append(args, ".")[0])
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().BoolVar(&watching, "watch", false, "reload when the game's files change, and swap in a plugin when it is rebuilt")
+	cmd.MarkFlagsMutuallyExclusive("replay", "watch")
+	return cmd
+}
+
+// addHub has the bare command show the library.
+func addHub(root *cobra.Command) {
+	var flags runFlags
+	flags.register(root)
+	// The hub takes all of run's flags, and run's help is where they are listed.
+	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Name != "library" })
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		r, err := flags.prepare(cmd)
+		if err == nil {
+			r.options.Home, err = r.report(project.Build(games.Hub(), r.buildOptions()))
+		}
+		if err != nil {
+			return err
+		}
+		r.options.Unseen = r.glimpse
+		return r.play(r.options.Home)
+	}
+}
+
+func (r *run) buildOptions() project.Options { return project.Options{Contracts: r.options.Contracts} }
+
+func (r *run) playEmbedded(files fs.FS) error {
+	cartridge, err := r.report(project.Build(files, r.buildOptions()))
+	if err != nil {
+		return err
+	}
+	return r.play(cartridge)
+}
+
+func (r *run) playPath(path string) error {
+	game, err := project.Open(path, r.buildOptions())
+	if err != nil {
+		return err
+	}
+	if r.watching {
+		return r.playWatched(game)
+	}
+	cartridge, err := r.report(game.Build())
+	if err != nil {
+		return err
+	}
+	return r.play(cartridge)
+}
+
+// report prints a build's diagnostics.
+func (r *run) report(cartridge *cart.Cartridge, diagnostics pbs.Diagnostics, err error) (*cart.Cartridge, error) {
+	return cartridge, reportBuild(r.stderr, diagnostics, err)
+}
+
+// glimpse is for the console's own games where nothing can show them: they play a moment, and leave a picture.
+func (r *run) glimpse(options *firmware.Options) {
+	const seconds = 5
+	if options.Frames >= 0 {
+		return
+	}
+	options.Frames = seconds * 60
+	if options.Files.Screenshot == "" {
+		options.Files.Screenshot = filepath.Join(options.Folders.Captures, "unseen.png")
+	}
+	options.Log.Info("there is no display and no terminal, so this plays for five seconds; its last frame goes to " + options.Files.Screenshot)
+}

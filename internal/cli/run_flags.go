@@ -1,0 +1,215 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/spf13/cobra"
+
+	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/terminal"
+	"github.com/prometeu-go/prometeu/core/vm"
+	"github.com/prometeu-go/prometeu/internal/config"
+	"github.com/prometeu-go/prometeu/sdk/contract"
+)
+
+// runFlags are the flags of every command that plays a game.
+type runFlags struct {
+	// options holds the flags that the firmware takes as they are.
+	options   firmware.Options
+	plugins   config.Flags
+	contracts contractFiles
+
+	realtime, unpaced, stats bool
+	seed                     int64
+	swaps, traces            []string
+	library, logLevel        string
+
+	// findProgram, if set, is where the plugins with executables of their own come from.
+	findProgram func(name string) (string, error)
+}
+
+func (f *runFlags) register(cmd *cobra.Command) {
+	flags, o := cmd.Flags(), &f.options
+	flags.SortFlags = false
+	flags.BoolVar(&o.Headless, "headless", false, "no window or sound, as fast as possible; a fault ends the run at once")
+	flags.BoolVar(&f.realtime, "realtime", false, "60 frames a second, though headless")
+	flags.BoolVar(&f.unpaced, "unpaced", false, "as fast as possible, showing every frame, though in a window")
+	flags.Int64Var(&o.Frames, "frames", 0, "stop after `N` frames")
+	flags.StringVar(&o.Files.Screenshot, "screenshot", "", "write the last frame, or the crash screen, to this PNG `file`")
+	flags.StringVar(&o.Files.Hashes, "hashes", "", "write each frame's number and a hash of its pixels to this `file`")
+	flags.StringVar(&o.Files.WAV, "wav", "", "write all the sound to this `file`")
+	flags.StringVar(&o.Files.GIF, "gif", "", "write the last minute to this `file`")
+	flags.StringVar(&o.Files.Report, "report", "", "write how the run ended to this JSON `file`")
+	f.plugins.RegisterUse(flags)
+	flags.StringArrayVar(&f.swaps, "swap", nil, "swap a plugin just before a frame, as `FRAME:DOMAIN=PLUGIN` (repeatable)")
+	flags.BoolVar(&o.Recover, "recover", false, "after a plugin's Panic, rebuild it and go on")
+	f.plugins.Register(flags)
+	f.contracts.register(cmd)
+	flags.StringArrayVar(&o.Deny, "deny", nil, "withhold a `capability` from the game (repeatable)")
+	flags.StringVar(&o.Files.Record, "record", "", "write a replay of the game to this `file`")
+	flags.StringVar(&o.Files.Replay, "replay", "", "play a replay `file`; exit 1 at the first frame that differs")
+	flags.StringVar(&o.Files.Input, "input", "", "press pad 0's buttons as this `file` says, in lines such as \"120 right a\"")
+	flags.Int64Var(&f.seed, "seed", 0, "the random seed `N` (0 when headless, else random)")
+	flags.StringArrayVar(&f.traces, "trace", nil, "write a domain's traffic to a file, as `DOMAIN=FILE` (repeatable)")
+	flags.StringVar(&f.library, "library", "", "the `folder` of cartridges that the hub and games can start")
+	flags.Int64Var(&o.Budget, "budget", vm.DefaultBudget, "the most `cycles` in one frame; 0 is no limit")
+	flags.BoolVar(&f.stats, "stats", false, "print cycles, heap and time per domain at the end")
+	flags.StringVar(&f.logLevel, "log-level", "info", "the least `level` to log: debug, info, warn, error or off")
+	cmd.MarkFlagsMutuallyExclusive("realtime", "unpaced")
+	cmd.MarkFlagsMutuallyExclusive("replay", "record")
+	cmd.MarkFlagsMutuallyExclusive("replay", "input")
+	cmd.MarkFlagsMutuallyExclusive("replay", "seed")
+}
+
+// prepare turns the flags into a run that only lacks its game.
+func (f *runFlags) prepare(cmd *cobra.Command) (*run, error) {
+	r := &run{ctx: cmd.Context(), options: f.options, stderr: terminal.Writer(os.Stderr), stats: f.stats, everyFrame: f.unpaced}
+	o := &r.options
+	choices, err := f.plugins.Options()
+	level := hclog.LevelFromString(f.logLevel)
+	switch {
+	case err != nil:
+		return nil, usageError{err}
+	case level == hclog.NoLevel:
+		return nil, usagef("--log-level is debug, info, warn, error or off, not %q", f.logLevel)
+	case o.Frames < 0 || o.Budget < 0:
+		return nil, usagef("--frames and --budget can't be negative")
+	case !cmd.Flags().Changed("frames"):
+		o.Frames = -1
+	}
+	o.Stdout = terminal.Writer(os.Stdout)
+	o.Log = hclog.New(&hclog.LoggerOptions{Level: level, Output: r.stderr, DisableTime: true})
+	o.Paced = f.realtime || !o.Headless && !f.unpaced
+	if o.Headless || cmd.Flags().Changed("seed") {
+		o.Seed = &f.seed
+	}
+	if o.Contracts, err = f.contracts.load(); err != nil {
+		return nil, err
+	}
+	if err := f.parseDomainFlags(o); err != nil {
+		return nil, usageError{err}
+	}
+	choices.Headless, choices.FindProgram = o.Headless, f.findProgram
+	if r.config, err = config.Load(choices); err != nil {
+		return nil, err
+	}
+	if err := r.config.CheckDomains(domainNames(o.Contracts)...); err != nil {
+		return nil, usageError{err}
+	}
+	return r, errors.Join(r.choosePlugins(), r.findFolders(f.library))
+}
+
+func domainNames(contracts []*contract.Contract) []string {
+	var names []string
+	for _, c := range contracts {
+		names = append(names, c.Domain)
+	}
+	return names
+}
+
+// parseDomainFlags reads --deny, --trace and --swap. A swap's plugin is only named so far.
+func (f *runFlags) parseDomainFlags(o *firmware.Options) error {
+	domains := domainNames(o.Contracts)
+	known := func(flag, domain string) error {
+		if slices.Contains(domains, domain) {
+			return nil
+		}
+		return fmt.Errorf("--%s names %q, and the domains are %s", flag, domain, strings.Join(domains, ", "))
+	}
+	var errs []error
+	for _, capability := range o.Deny {
+		errs = append(errs, known("deny", capability))
+	}
+	o.Files.Traces = map[string]string{}
+	for _, trace := range f.traces {
+		domain, path, _ := strings.Cut(trace, "=")
+		if path == "" {
+			return fmt.Errorf("--trace takes DOMAIN=FILE, not %q", trace)
+		}
+		o.Files.Traces[domain], errs = path, append(errs, known("trace", domain))
+	}
+	for _, text := range f.swaps {
+		when, choice, _ := strings.Cut(text, ":")
+		frame, err := strconv.ParseInt(when, 10, 64)
+		swap := firmware.ScheduledSwap{Frame: frame}
+		if swap.Domain, swap.Plugin.Name, _ = strings.Cut(choice, "="); err != nil || frame < 0 || swap.Plugin.Name == "" {
+			return fmt.Errorf("--swap takes FRAME:DOMAIN=PLUGIN, not %q", text)
+		}
+		o.Swaps, errs = append(o.Swaps, swap), append(errs, known("swap", swap.Domain))
+	}
+	return errors.Join(append(errs, checkDistinct(o.Files))...)
+}
+
+// checkDistinct keeps one file of a run from overwriting another.
+func checkDistinct(files firmware.Files) error {
+	seen := map[string]bool{}
+	for _, path := range slices.AppendSeq([]string{files.Screenshot, files.Hashes, files.WAV, files.GIF,
+		files.Report, files.Record, files.Replay, files.Input}, maps.Values(files.Traces)) {
+		absolute, _ := filepath.Abs(path)
+		if path != "" && seen[absolute] && !strings.HasPrefix(absolute, "/dev/") {
+			return fmt.Errorf("two flags name the file %s", path)
+		}
+		seen[absolute] = true
+	}
+	return nil
+}
+
+func (r *run) choosePlugins() error {
+	o := &r.options
+	o.Plugins = map[string][]host.Plugin{}
+	for _, domain := range domainNames(o.Contracts) {
+		candidates, err := r.config.Candidates(domain)
+		if err != nil {
+			return err
+		}
+		for _, candidate := range candidates {
+			o.Plugins[domain] = append(o.Plugins[domain], r.tune(domain, candidate))
+		}
+	}
+	o.GuessedGfx = r.config.HasShippedFallbacks("gfx")
+	for i, swap := range o.Swaps {
+		plugin, err := r.config.Resolve(swap.Domain, swap.Plugin.Name)
+		if err != nil {
+			// Like any broken plugin, a missing one is refused when its frame comes, and the game goes on.
+			plugin = swap.Plugin
+			plugin.Verify = func() error { return err }
+		}
+		o.Swaps[i].Plugin = r.tune(swap.Domain, plugin)
+	}
+	return nil
+}
+
+// tune adds the settings that the flags imply.
+func (r *run) tune(domain string, plugin host.Plugin) host.Plugin {
+	if domain == "gfx" && r.everyFrame {
+		settings := map[string]string{"every_frame": "true"}
+		maps.Copy(settings, plugin.Settings)
+		plugin.Settings = settings
+	}
+	return plugin
+}
+
+func (r *run) findFolders(library string) error {
+	data, dataErr := r.config.DataDir()
+	saves, savesErr := r.config.SavesDir()
+	folders := &r.options.Folders
+	*folders = firmware.Folders{Saves: saves, Domains: filepath.Join(data, "domains"),
+		Captures: filepath.Join(data, "captures"), Crashes: filepath.Join(data, "crashes")}
+	var libraryErr error
+	if library == "" {
+		folders.Library, libraryErr = r.config.LibraryDir()
+	} else if _, libraryErr = os.ReadDir(library); libraryErr == nil {
+		folders.Library, libraryErr = filepath.Abs(library)
+	}
+	return cmp.Or(dataErr, savesErr, libraryErr)
+}

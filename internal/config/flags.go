@@ -1,0 +1,91 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/internal/install"
+)
+
+// Flags are the flags that choose plugins and their policies, as they were typed.
+type Flags struct {
+	uses, settings, grants   []string
+	sandbox, config, dataDir string
+}
+
+// Register adds --set, --allow, --sandbox, --config and --data-dir to a command.
+func (f *Flags) Register(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.settings, "set", nil, "give a plugin a setting: `DOMAIN.KEY=VALUE`; repeatable")
+	flags.StringArrayVar(&f.grants, "allow", nil, "let a plugin out of its sandbox: `DOMAIN=GRANT`, one of "+sandbox.GrantForms+"; repeatable")
+	flags.StringVar(&f.sandbox, "sandbox", "", "`off` runs plugins with no confinement")
+	flags.StringVar(&f.config, "config", "", "a config `FILE`, or a shipped profile: "+strings.Join(profiles, ", "))
+	flags.StringVar(&f.dataDir, "data-dir", "", "keep saves and the library in `DIR`")
+}
+
+// RegisterUse adds --use to a command.
+func (f *Flags) RegisterUse(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.uses, "use", nil, "choose a plugin by name or path: `DOMAIN=PLUGIN`; repeatable")
+}
+
+// UseByDefault makes choices, as DOMAIN=PLUGIN, that any --use overrides.
+func (f *Flags) UseByDefault(uses ...string) { f.uses = append(uses, f.uses...) }
+
+// Options checks the flags' form. Its error is bad usage.
+func (f *Flags) Options() (options Options, err error) {
+	options = Options{Layer: Layer{DataDir: f.dataDir}, Config: f.config}
+	if f.sandbox != "" {
+		if options.Sandbox, err = parseSandbox(f.sandbox); err != nil {
+			return Options{}, fmt.Errorf("--%w", err)
+		}
+	}
+	for _, flag := range []struct {
+		name, form, separator string
+		values                []string
+		parse                 func(domain, rest string) (Domain, error)
+	}{
+		{"use", "DOMAIN=PLUGIN", "=", f.uses, parseUse},
+		{"set", "DOMAIN.KEY=VALUE", ".", f.settings, parseSetting},
+		{"allow", "DOMAIN=GRANT", "=", f.grants, parseAllow},
+	} {
+		for _, value := range flag.values {
+			name, rest, _ := strings.Cut(value, flag.separator)
+			if name == "" || rest == "" || strings.Contains(name, "=") {
+				return Options{}, fmt.Errorf("--%s %q: it needs %s", flag.name, value, flag.form)
+			}
+			domain, err := flag.parse(name, rest)
+			if err != nil {
+				return Options{}, fmt.Errorf("--%s %q: %w", flag.name, value, err)
+			}
+			options.Layer = options.under(Layer{Domains: map[string]Domain{name: domain}})
+		}
+	}
+	if f.config != "" && !isProfile(f.config) {
+		if options.Config, err = install.Absolute(".", f.config); err != nil {
+			return Options{}, err
+		}
+	}
+	err = options.anchor(".")
+	return options, err
+}
+
+func parseUse(domain, plugin string) (Domain, error) {
+	plugin, err := typedPlugin(domain, plugin)
+	return Domain{Use: plugin}, err
+}
+
+func parseSetting(_, text string) (Domain, error) {
+	key, value, found := strings.Cut(text, "=")
+	if key == "" || !found {
+		return Domain{}, errors.New("it needs DOMAIN.KEY=VALUE")
+	}
+	return Domain{Settings: map[string]Setting{key: Setting(value)}}, nil
+}
+
+func parseAllow(_, text string) (Domain, error) {
+	grant, err := sandbox.ParseGrant(text)
+	return Domain{Allow: []sandbox.Grant{grant}}, err
+}

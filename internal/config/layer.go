@@ -1,0 +1,114 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/internal/install"
+)
+
+// Layer is what one source says. A zero value says nothing.
+type Layer struct {
+	Sandbox Sandbox           `json:"sandbox,omitempty"`
+	DataDir string            `json:"data_dir,omitempty"`
+	Domains map[string]Domain `json:"domains,omitempty"`
+}
+
+// Domain is what a layer says of one domain.
+type Domain struct {
+	Use       string             `toml:"use" json:"use,omitempty"`
+	Fallbacks []string           `toml:"fallbacks" json:"fallbacks"`
+	Allow     []sandbox.Grant    `toml:"allow" json:"allow,omitempty"`
+	Settings  map[string]Setting `toml:"settings" json:"settings,omitempty"`
+	Limits    sandbox.Limits     `toml:"limits" json:"limits,omitzero"`
+
+	// shipped says that the fallbacks are a profile's. They don't apply to a plugin that the user names.
+	shipped bool
+}
+
+// Setting is a plugin's setting as text. A file may write a number or a boolean without quotes.
+type Setting string
+
+// UnmarshalText takes any TOML scalar as it is written.
+func (s *Setting) UnmarshalText(text []byte) error {
+	*s = Setting(text)
+	return nil
+}
+
+// Sandbox is the switch of the same name.
+type Sandbox int
+
+// The zero Sandbox leaves it as it was.
+const (
+	SandboxOn Sandbox = iota + 1
+	SandboxOff
+)
+
+func parseSandbox(text string) (Sandbox, error) {
+	switch text {
+	case "on":
+		return SandboxOn, nil
+	case "off":
+		return SandboxOff, nil
+	}
+	return 0, fmt.Errorf(`sandbox is "on" or "off", not %q`, text)
+}
+
+// under is the layer with a stronger one on top. Grants add up; all else is replaced.
+func (l Layer) under(top Layer) Layer {
+	merged := Layer{cmp.Or(top.Sandbox, l.Sandbox), cmp.Or(top.DataDir, l.DataDir), map[string]Domain{}}
+	maps.Copy(merged.Domains, l.Domains)
+	for name, domain := range top.Domains {
+		merged.Domains[name] = l.Domains[name].under(domain)
+	}
+	return merged
+}
+
+func (d Domain) under(top Domain) Domain {
+	if top.Fallbacks != nil || top.Use != "" && d.shipped {
+		d.Fallbacks, d.shipped = top.Fallbacks, top.shipped
+	}
+	d.Use = cmp.Or(top.Use, d.Use)
+	d.Allow = slices.Concat(d.Allow, top.Allow)
+	d.Limits = top.Limits.Or(d.Limits)
+	settings := map[string]Setting{}
+	maps.Copy(settings, d.Settings)
+	maps.Copy(settings, top.Settings)
+	d.Settings = settings
+	return d
+}
+
+// anchor makes the layer's paths absolute, taking relative ones from a folder.
+func (l *Layer) anchor(dir string) (err error) {
+	var paths []*string
+	if l.DataDir != "" {
+		paths = append(paths, &l.DataDir)
+	}
+	for name, domain := range l.Domains {
+		if isPath(domain.Use) {
+			if domain.Use, err = install.Absolute(dir, domain.Use); err != nil {
+				return err
+			}
+			l.Domains[name] = domain
+		}
+		for i, plugin := range domain.Fallbacks {
+			if isPath(plugin) {
+				paths = append(paths, &domain.Fallbacks[i])
+			}
+		}
+		for i, grant := range domain.Allow {
+			if grant.IsPath() {
+				paths = append(paths, &domain.Allow[i].Value)
+			}
+		}
+	}
+	for _, path := range paths {
+		if *path, err = install.Absolute(dir, *path); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,177 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/internal/install"
+	sdk "github.com/prometeu-go/prometeu/sdk/plugin"
+)
+
+// ErrNotBuilt means that a built-in plugin's own executable isn't on this machine.
+var ErrNotBuilt = errors.New("is neither beside the command nor on PATH")
+
+// Candidates gives a domain's plugin and then its fallbacks. Where there are
+// several, a built-in one that wasn't built stays in the list, and says so when
+// it is launched, like any plugin that can't serve here.
+func (c *Config) Candidates(domain string) ([]host.Plugin, error) {
+	choices := c.merged.Domains[domain]
+	if choices.Use == "" {
+		return nil, fmt.Errorf("no plugin is chosen for %s; pass --use %[1]s=PLUGIN", domain)
+	}
+	names := []string{choices.Use}
+	for _, name := range choices.Fallbacks {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	var plugins []host.Plugin
+	for _, name := range names {
+		plugin, err := c.resolve(domain, name)
+		if errors.Is(err, ErrNotBuilt) && len(names) > 1 {
+			plugin.Name, plugin.Builtin, plugin.Verify = name, true, func() error { return err }
+		} else if err != nil {
+			return nil, err
+		}
+		plugins = append(plugins, plugin)
+	}
+	return plugins, nil
+}
+
+// Resolve finds a plugin by what the user typed: a name, a path or an address to attach to.
+func (c *Config) Resolve(domain, nameOrPath string) (host.Plugin, error) {
+	name, err := typedPlugin(domain, nameOrPath)
+	if err != nil {
+		return host.Plugin{}, err
+	}
+	return c.resolve(domain, name)
+}
+
+// Choose resolves a swap. The choice's options lie over the config for this plugin alone.
+func (c *Config) Choose(choice Choice) (host.Plugin, error) {
+	both := Config{merged: c.merged, options: c.options}
+	if err := both.apply(choice.Options); err != nil {
+		return host.Plugin{}, err
+	}
+	return both.resolve(choice.Domain, choice.Plugin)
+}
+
+func (c *Config) resolve(domain, name string) (host.Plugin, error) {
+	choices, policy := c.merged.Domains[domain], policyOf(domain)
+	plugin := host.Plugin{Settings: map[string]string{}}
+	for key, value := range choices.Settings {
+		plugin.Settings[key] = string(value)
+	}
+
+	var err error
+	if address, attaches := strings.CutPrefix(name, sdk.AttachPrefix); attaches {
+		plugin.Name, plugin.Attach = name, address
+	} else if builtin, isBuiltin := policy.Builtins[name]; isBuiltin {
+		plugin.Program, err = c.builtinProgram(domain, name, builtin)
+	} else if isPath(name) {
+		plugin.Program, err = programAt(name)
+	} else {
+		plugin.Program, err = installedProgram(domain, name)
+	}
+	if err != nil {
+		return host.Plugin{}, err
+	}
+
+	for _, grant := range choices.Allow {
+		if grant.Kind == sandbox.Read {
+			if _, err := os.Stat(grant.Value); errors.Is(err, fs.ErrNotExist) {
+				return host.Plugin{}, fmt.Errorf("can't allow %s=%s: there is no such file or folder", domain, grant)
+			}
+		}
+	}
+	for _, grant := range slices.Concat(policy.Allow, choices.Allow) {
+		if !slices.Contains(plugin.Grants, grant) {
+			plugin.Grants = append(plugin.Grants, grant)
+		}
+	}
+	plugin.Limits, plugin.Unconfined = choices.Limits.Or(policy.Limits), c.Unconfined()
+	return plugin, nil
+}
+
+func (c *Config) builtinProgram(domain, name string, builtin builtin) (program sandbox.Program, err error) {
+	program = sandbox.Program{Name: name, Builtin: true, Grants: builtin.Allow}
+	if builtin.Program == "" {
+		program.Self, program.Args = true, []string{"serve-plugin", domain, name}
+		program.Path, err = os.Executable()
+		return program, err
+	}
+	find := c.options.FindProgram
+	if find == nil {
+		find = FindProgram
+	}
+	// With no cache folder, drivers only start more slowly.
+	program.Cache, _ = inside(CacheDir, builtin.Program)
+	program.Path, err = find(builtin.Program)
+	return program, err
+}
+
+// FindProgram finds a built-in plugin's own executable, beside the command or on PATH.
+func FindProgram(name string) (string, error) {
+	command, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	for _, place := range []string{filepath.Join(filepath.Dir(command), name), name} {
+		// LookPath refuses what it finds through a relative entry of PATH, as in a stranger's project.
+		if path, err := exec.LookPath(place); err == nil {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%s %w", name, ErrNotBuilt)
+}
+
+func programAt(path string) (sandbox.Program, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return sandbox.Program{}, fmt.Errorf("there is no plugin at %s", path)
+	} else if err != nil {
+		return sandbox.Program{}, err
+	}
+	return sandbox.Program{Name: filepath.Base(path), Path: path}, nil
+}
+
+func installedProgram(domain, name string) (sandbox.Program, error) {
+	names := Builtins(domain)
+	if store, err := Store(); err == nil {
+		installed, err := store.Find(domain, name)
+		if err == nil {
+			return installed.Program()
+		} else if !errors.Is(err, install.ErrNotInstalled) {
+			return sandbox.Program{}, err
+		}
+		names = append(names, store.Names(domain)...)
+	}
+	return sandbox.Program{}, fmt.Errorf("there is no %s plugin named %q; choose %s", domain, name,
+		strings.Join(append(names, "or the path of a program"), ", "))
+}
+
+func isPath(plugin string) bool {
+	return !strings.HasPrefix(plugin, sdk.AttachPrefix) && strings.ContainsAny(plugin, "/"+string(filepath.Separator))
+}
+
+// typedPlugin makes a path from the command line absolute. A bare word is a
+// file in the current folder only if no plugin has that name, so that a project
+// can't stand in for one.
+func typedPlugin(domain, word string) (string, error) {
+	if !isPath(word) {
+		if info, err := os.Stat(word); err != nil || !info.Mode().IsRegular() || slices.Contains(Builtins(domain), word) {
+			return word, nil
+		}
+		if store, err := Store(); err == nil && slices.Contains(store.Names(domain), word) {
+			return word, nil
+		}
+	}
+	return install.Absolute(".", word)
+}

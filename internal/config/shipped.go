@@ -1,0 +1,71 @@
+package config
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/prometeu-go/prometeu/configs"
+	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/sdk/contract"
+)
+
+var profiles = []string{"desktop", "terminal", "headless"}
+
+func isProfile(name string) bool { return slices.Contains(profiles, name) }
+
+// must is for the files that are part of the program, and that its tests read.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func profile(name string) Layer {
+	path := name + ".toml"
+	layer := must(parseLayer(path, must(configs.Files.ReadFile(path))))
+	for name, domain := range layer.Domains {
+		domain.shipped = true
+		layer.Domains[name] = domain
+	}
+	return layer
+}
+
+// policy is what every plugin of a domain gets, and what each built-in one gets besides.
+type policy struct {
+	Version  int                `toml:"version"`
+	Allow    []sandbox.Grant    `toml:"allow"`
+	Limits   sandbox.Limits     `toml:"limits"`
+	Builtins map[string]builtin `toml:"builtin"`
+}
+
+type builtin struct {
+	// Program names an executable of its own. Without one, the command serves the plugin itself.
+	Program string          `toml:"program"`
+	Allow   []sandbox.Grant `toml:"allow"`
+}
+
+func policyOf(domain string) policy {
+	if !slices.Contains(contract.Domains, domain) {
+		domain = "other"
+	}
+	path := "policies/" + domain + ".toml"
+	var shipped policy
+	if err := decode(path, must(configs.Files.ReadFile(path)), &shipped); err != nil {
+		panic(err)
+	}
+	return shipped
+}
+
+// Builtins names a domain's built-in plugins.
+func Builtins(domain string) []string { return slices.Sorted(maps.Keys(policyOf(domain).Builtins)) }
+
+// Programs names the executables of those built-in plugins of a domain that have their own.
+func Programs(domain string) (names []string) {
+	for _, name := range Builtins(domain) {
+		if program := policyOf(domain).Builtins[name].Program; program != "" {
+			names = append(names, program)
+		}
+	}
+	return names
+}

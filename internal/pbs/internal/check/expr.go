@@ -1,0 +1,275 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
+)
+
+// expression checks any expression, a call that gives nothing included.
+func (b *body) expression(expr ast.Expr) operand {
+	if b.depth >= maxDepth {
+		if !b.tooDeep {
+			b.fail(expr, diag.Limit, "this expression, with the constants that it uses, is deeper than the limit of %d", maxDepth).Hint("split it with `let`")
+		}
+		b.tooDeep = true
+		return operand{at: expr, value: invalid}
+	}
+	b.depth++
+	var o operand
+	switch expr := expr.(type) {
+	case *ast.Name:
+		o = b.name(expr)
+	case *ast.Selector:
+		o = b.selector(expr)
+	case *ast.Call:
+		o = b.call(expr)
+	case *ast.Array:
+		o.open = b.arrayLiteral(expr, b.operands(expr.Elements))
+	case *ast.Repeat:
+		o.open = b.repeatLiteral(expr)
+	case *ast.Map:
+		o.open = b.mapLiteral(expr)
+	case *ast.Tuple:
+		o.open = b.tupleLiteral(expr)
+	case *ast.If:
+		o.open = b.ifValue(expr)
+	default:
+		o.value = b.closedExpression(expr)
+	}
+	b.depth--
+	o.at = expr
+	return o
+}
+
+// closedExpression checks an expression whose type never depends on its use.
+func (b *body) closedExpression(expr ast.Expr) hir.Expr {
+	switch expr := expr.(type) {
+	case *ast.Int:
+		return intConst(expr.Value)
+	case *ast.Float:
+		return floatConst(expr.Value)
+	case *ast.Bool:
+		return boolConst(expr.Value)
+	case *ast.String:
+		return strConst(expr.Value)
+	case *ast.Interpolation:
+		return b.interpolation(expr)
+	case *ast.Unary:
+		return b.unary(expr)
+	case *ast.Binary:
+		return b.binary(expr)
+	case *ast.Cast:
+		return b.cast(expr, b.value(expr.Value), b.resolveType(b.scope, expr.Type))
+	case *ast.Index:
+		return b.index(expr, b.value(expr.Base))
+	case *ast.New:
+		return b.construct(expr)
+	case *ast.Propagate:
+		return b.propagate(expr)
+	case *ast.Handle:
+		return b.handle(expr)
+	}
+	return invalid
+}
+
+// isDeclared tells whether the program gives a name a meaning, which hides any built-in one.
+func (b *body) isDeclared(name string) bool {
+	return b.variables[name] != nil || len(b.file.lookup(name)) > 0
+}
+
+func (b *body) name(name *ast.Name) operand {
+	if variable := b.variables[name.Text]; variable != nil {
+		return operand{value: variable.local}
+	}
+	found := b.file.lookup(name.Text)
+	switch {
+	case len(found) == 0 && name.Text == "none":
+		return operand{open: noneLiteral()}
+	case len(found) == 0 && name.Text == "asset_sizes" && b.file.module.Library:
+		return operand{value: b.assets.sizes}
+	case len(found) == 0:
+		b.reportUnknownName(*name)
+	case found[0].Damaged:
+	case found[0].Kind == ast.ConstDecl:
+		return operand{value: b.useConstant(name, found[0])}
+	case found[0].Kind == ast.GlobalDecl:
+		return operand{value: b.global(name, found[0])}
+	case found[0].Kind == ast.FnDecl:
+		return b.functionValue(name, functionsOf(found), nil)
+	default:
+		b.reportNotAValue(*name, found[0])
+	}
+	return operand{value: invalid}
+}
+
+// useConstant charges for a long text, which each use may compare or hash.
+func (b *body) useConstant(at ast.Node, s *symbol) hir.Expr {
+	const bytesPerUnit = 64
+	value := b.constant(s)
+	if text, isConst := value.(*hir.Const); isConst && len(text.Text) >= bytesPerUnit && !b.canFold(len(text.Text)/bytesPerUnit) {
+		b.fail(at, diag.Limit, "the program's constants, with their uses, are larger than the limit of %d MiB", maxFolded>>20).Hint("keep long text in a global")
+		return invalid
+	}
+	return value
+}
+
+func (b *body) global(at ast.Node, global *symbol) hir.Expr {
+	if b.inConstant() {
+		b.fail(at, diag.NotConstant, "a constant can't use the global `%s`", global.Name.Text).Hint("make both constants, or both globals")
+		return invalid
+	}
+	if b.initializes != nil {
+		b.initializes.uses = append(b.initializes.uses, global)
+	}
+	return global.value
+}
+
+// namespace returns the service or the type that an expression names, if it names one.
+func (b *body) namespace(expr ast.Expr) *symbol {
+	name, isName := expr.(*ast.Name)
+	if !isName || b.variables[name.Text] != nil {
+		return nil
+	}
+	if name.Text == "this" && b.owner != nil {
+		return b.owner
+	}
+	if found := b.file.lookup(name.Text); len(found) > 0 && (found[0].isService() || found[0].isType()) {
+		return found[0]
+	}
+	return nil
+}
+
+func (b *body) selector(selector *ast.Selector) operand {
+	if path, isAsset := b.assetPath(selector); isAsset {
+		return operand{value: b.asset(selector, path)}
+	}
+	space := b.namespace(selector.Base)
+	if space == nil {
+		return operand{value: b.field(selector, b.value(selector.Base))}
+	}
+	if index, isCase := space.cases[selector.Member.Text]; isCase {
+		return operand{value: &hir.Const{Typed: hir.Of(space.typ), Bits: int64(index)}}
+	}
+	if methods := b.serviceMethods(space, selector.Member); len(methods) > 0 {
+		return b.functionValue(selector, methods, nil)
+	}
+	return operand{value: invalid}
+}
+
+// serviceMethods returns a service's overloads of a name, or reports that it has none.
+func (b *body) serviceMethods(space *symbol, member ast.Name) []*function {
+	methods := b.callable(space.methods[member.Text])
+	if len(methods) == 0 || !space.isService() {
+		b.reportNotInNamespace(space, member)
+		return nil
+	}
+	return methods
+}
+
+// callable leaves out the methods that the library keeps to itself.
+func (b *body) callable(methods []*function) []*function {
+	isInternal := func(method *function) bool { return method.marked("Internal") }
+	if b.file.module.Library || !slices.ContainsFunc(methods, isInternal) {
+		return methods
+	}
+	return slices.DeleteFunc(slices.Clone(methods), isInternal)
+}
+
+// mayUse tells whether this code has that access to a field.
+func (b *body) mayUse(structure *types.Type, index int, access ast.Access) bool {
+	declared := b.declared[structure]
+	return b.file.module.Library || declared != nil && (declared == b.owner || declared.Fields[index].Access >= access)
+}
+
+func (b *body) field(selector *ast.Selector, base hir.Expr) hir.Expr {
+	t, name := base.Type(), selector.Member
+	index := t.FieldIndex(name.Text)
+	switch {
+	case t == types.Invalid:
+	case index >= 0 && t.Kind == types.KindTuple:
+		return part(base, index)
+	case index >= 0 && b.mayUse(t, index, ast.Readable) && t.Unboxed:
+		return retype(base, t.Fields[index].Type)
+	case index >= 0 && b.mayUse(t, index, ast.Readable):
+		return &hir.Field{Typed: hir.Of(t.Fields[index].Type), Of: base, Index: index}
+	case len(b.methodsOf(t, name.Text)) > 0:
+		b.fail(name, diag.NotAValue, "`%s` is a method, so it must be called", name.Text).Hint("write `%s()`", b.quote(selector))
+	case index >= 0 && t.Kind == types.KindStruct && !b.declared[t].file.module.Library:
+		b.fail(name, diag.Private, "the field `%s` is private to the methods of `%s`", name.Text, t).
+			Hint("at %s, write `pub %s` to let other code read it, or `pub mut %[2]s` to let it write too", b.place(b.declared[t].Fields[index].Name), name.Text)
+	default:
+		b.reportUnknownMember(selector, t, "field")
+	}
+	return invalid
+}
+
+func (b *body) index(expr *ast.Index, base hir.Expr) hir.Expr {
+	t := base.Type()
+	switch t.Kind {
+	case types.KindMap:
+		return b.callBuiltin(expr, "at", base, b.valueAs(expr.Index, t.Key))
+	case types.KindArray, types.KindBytes:
+		index := b.valueAs(expr.Index, types.Int)
+		if isInvalid(index) {
+			return invalid
+		}
+		return element(expr, base, index)
+	}
+	b.operand(expr.Index)
+	if t != types.Invalid {
+		entry := b.fail(expr, diag.Type, "`%s` can't be indexed", t)
+		switch t.Kind {
+		case types.KindStr:
+			entry.Hint("write `text.slice(i, i + 1)` for a piece of it, or `text.byte(i)` for a number")
+		case types.KindTuple, types.KindStruct:
+			entry.Hint("read its parts by name, with a dot")
+		default:
+			b.hintUnwrapping(entry, expr.Base, t)
+		}
+	}
+	return invalid
+}
+
+func (b *body) construct(expr *ast.New) hir.Expr {
+	t, args := b.resolveType(b.scope, &expr.Type), b.operands(expr.Args)
+	fields := t.Fields
+	switch {
+	case t == types.Invalid:
+		return invalid
+	case t == types.Bytes:
+		fields = []types.Field{{Name: "length", Type: types.Int}}
+	case t.Kind != types.KindStruct:
+		b.fail(expr.Type, diag.Type, "`new` makes a struct or `bytes`, and `%s` is neither", t)
+		return invalid
+	case b.isOpaque(t):
+		b.fail(expr.Type, diag.Private, "only %s can make a `%s`", b.declared[t].file.module.Path, t)
+		return invalid
+	}
+	if len(args) != len(fields) {
+		b.fail(expr, diag.Arguments, "`new %s` takes %s, not %d", t, diag.Plural(len(fields), "value"), len(args)).
+			Hint("give every field, in order: `new %s`", types.Method{Name: t.Name, Params: fields, Result: types.Void})
+		return b.wrongCall(t)
+	}
+	values, fit := b.arguments(args, fields)
+	switch {
+	case !fit:
+		return b.wrongCall(t)
+	case t == types.Bytes:
+		return operate(expr, t, pbx.OpBytesNew, values...)
+	case t.Unboxed:
+		return retype(values[0], t)
+	}
+	return operate(expr, t, pbx.OpRecordNew, values...)
+}
+
+// isOpaque tells whether a struct is the library's, with fields that only the library knows how to fill.
+func (b *body) isOpaque(structure *types.Type) bool {
+	declared := b.declared[structure]
+	return declared.file.module.Library && !b.file.module.Library &&
+		slices.ContainsFunc(declared.Fields, func(field ast.Field) bool { return field.Access == ast.Private })
+}

@@ -1,0 +1,100 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
+)
+
+// constant returns a constant's value, and computes it on first use.
+func (c *checker) constant(s *symbol) hir.Expr {
+	switch {
+	case s.Damaged:
+		return invalid
+	case s.progress == finished:
+		return s.value
+	case s.progress == underway:
+		c.reportCycle(c.evaluating, s)
+		return invalid
+	}
+	s.progress, c.evaluating = underway, append(c.evaluating, s)
+	b := c.newBody(scope{file: s.file})
+	b.initializes = s
+	if s.Type == nil {
+		s.value = b.value(s.Value)
+	} else {
+		s.value = b.valueAs(s.Value, c.resolveValueType(b.scope, s.Type))
+	}
+	if !hir.IsConstant(s.value) {
+		entry := c.fail(s.Value, diag.NotConstant, "the value of `%s` can't be computed at compile time", s.Name.Text)
+		entry.Hint("a constant is made of literals, operators, arrays, tuples and other constants; for anything else, write `declare global`")
+		if c.folded > maxFolded {
+			entry.Code = diag.Limit
+			entry.Hint("the program's constants are larger than the limit of %d MiB", maxFolded>>20)
+		}
+		s.value = invalid
+	}
+	s.progress, c.evaluating = finished, c.evaluating[:len(c.evaluating)-1]
+	return s.value
+}
+
+// reportCycle reports that s, which is somewhere on the trail, is needed again at its end.
+func (c *checker) reportCycle(trail []*symbol, s *symbol) {
+	if s.inCycle || c.report.Full() {
+		return
+	}
+	s.inCycle = true
+	var cycle []string
+	for _, link := range trail[slices.Index(trail, s):] {
+		cycle = append(cycle, link.Name.Text)
+	}
+	entry := c.fail(s.Name, diag.InitializerCycle, "the value of `%s` depends on itself: %s", s.Name.Text, diag.Chain(cycle))
+	if s.Kind == ast.GlobalDecl {
+		entry.Hint("start one of them with a plain value, and set it in an `[Init]` function")
+	}
+}
+
+// initializeGlobals checks a module's constants and globals, and returns the code that sets the globals, each after
+// those it reads. That code is in visible functions, so that a Trap in it names the game's line.
+func (c *checker) initializeGlobals(m *module) []*hir.Function {
+	values := map[*symbol]hir.Expr{}
+	for s := range m.symbols() {
+		switch {
+		case s.Damaged || c.report.Full():
+		case s.Kind == ast.ConstDecl:
+			c.constant(s)
+		case s.Kind == ast.GlobalDecl:
+			b := c.newBody(scope{file: s.file})
+			b.initializes = s
+			values[s] = b.valueAs(s.Value, s.typ)
+		}
+	}
+	var functions []*hir.Function
+	var trail []*symbol
+	var visit func(s *symbol)
+	visit = func(s *symbol) {
+		if s.progress == underway {
+			c.reportCycle(trail, s)
+		}
+		if s.progress != untouched || values[s] == nil {
+			return
+		}
+		s.progress, trail = underway, append(trail, s)
+		for _, used := range s.uses {
+			visit(used)
+		}
+		s.progress, trail = finished, trail[:len(trail)-1]
+		if file := s.file.tree.Source; len(functions) == 0 || functions[len(functions)-1].File != file {
+			functions = append(functions, &hir.Function{Name: "globals", At: s.Name.Span, File: file, Hidden: m.Library, Result: types.Void})
+		}
+		current := functions[len(functions)-1]
+		current.Body = append(current.Body, &hir.Line{At: s.Name.Start}, &hir.Assign{Place: s.value, Value: values[s]})
+	}
+	for s := range m.symbols() {
+		visit(s)
+	}
+	return functions
+}

@@ -1,0 +1,138 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
+)
+
+// operand is a checked expression whose use is not known yet. It has either a value or an open form.
+type operand struct {
+	at    ast.Node
+	value hir.Expr
+	open  *open
+}
+
+// open is an expression that takes its type from its use: [], none, ok(1), a function's name, or a literal that
+// may hold one of those. So each argument is checked once, however many overloads it is tried against.
+type open struct {
+	what string // for messages: "an array"
+	hint string // how to give it a type, if it has none of its own
+	// natural is the type that it has when nothing asks for one, or nil.
+	natural *types.Type
+	// accepts tells whether build can be tried on a type, and fits whether that would report nothing.
+	accepts, fits func(*types.Type) bool
+	build         func(*types.Type) hir.Expr
+}
+
+func isKind(kind types.Kind) func(*types.Type) bool {
+	return func(t *types.Type) bool { return t.Kind == kind }
+}
+
+func always(*types.Type) bool { return true }
+
+func (o operand) natural() *types.Type {
+	if o.open != nil {
+		return o.open.natural
+	}
+	return o.value.Type()
+}
+
+// commonType returns the type of the first operand that has one of its own, or nil.
+func commonType(operands []operand) *types.Type {
+	for _, o := range operands {
+		if t := o.natural(); t != nil {
+			return t
+		}
+	}
+	return nil
+}
+
+func (o operand) String() string {
+	if t := o.natural(); t != nil {
+		return "`" + t.String() + "`"
+	}
+	return o.open.what
+}
+
+// fits tells whether convert would report nothing.
+func (c *checker) fits(o operand, t *types.Type) bool {
+	switch {
+	case t == types.Invalid || o.natural() == types.Invalid:
+		return true
+	case o.open != nil:
+		return o.open.accepts(t) && o.open.fits(t)
+	}
+	from := o.value.Type()
+	_, implements := c.implementations[implementation{from, t}]
+	return types.Same(from, t) || implements || from.Structure == t ||
+		t.Kind == types.KindTuple && len(t.Fields) == 1 && c.fits(o, t.Fields[0].Type)
+}
+
+func (c *checker) allFit(operands []operand, t *types.Type) bool {
+	return !slices.ContainsFunc(operands, func(o operand) bool { return !c.fits(o, t) })
+}
+
+// convert makes an operand a value of a type. A struct becomes a contract that it implements; nothing else changes.
+func (c *checker) convert(o operand, t *types.Type) hir.Expr {
+	switch {
+	case t == types.Invalid || o.natural() == types.Invalid:
+		return invalid
+	case o.open != nil && o.open.accepts(t):
+		return o.open.build(t)
+	case o.open != nil || !c.fits(o, t):
+		c.hintConversion(c.fail(o.at, diag.Type, "expected `%s`, found %s", t, o), o, t)
+		return invalid
+	}
+	from := o.value.Type()
+	switch {
+	case types.Same(from, t) || t.Kind == types.KindCallback:
+		return relabel(o.value, t)
+	case t.Kind == types.KindContract:
+		return &hir.Bind{Typed: hir.Of(t), Context: o.value, Functions: c.implementations[implementation{from, t}]}
+	}
+	// A tuple of one part has no literal of its own: (x) is just x.
+	return &hir.Tuple{Typed: hir.Of(t), Parts: []hir.Expr{c.convert(o, t.Fields[0].Type)}}
+}
+
+func (c *checker) convertAll(operands []operand, t *types.Type) []hir.Expr {
+	values := make([]hir.Expr, len(operands))
+	for i, o := range operands {
+		values[i] = c.convert(o, t)
+	}
+	return values
+}
+
+// settle makes an operand a value of its own type.
+func (c *checker) settle(o operand) hir.Expr {
+	if t := o.natural(); t != nil {
+		return c.convert(o, t)
+	}
+	c.fail(o.at, diag.CannotInfer, "%s has no type of its own here", o.open.what).Hint("%s", o.open.hint)
+	return invalid
+}
+
+// operand checks an expression that must have a value.
+func (b *body) operand(expr ast.Expr) operand {
+	o := b.expression(expr)
+	if o.natural() == types.Void {
+		b.fail(expr, diag.Type, "this gives no value").Hint("a function that returns something says so, as in `fn area() -> int`")
+		return operand{at: expr, value: invalid}
+	}
+	return o
+}
+
+func (b *body) operands(exprs []ast.Expr) []operand {
+	operands := make([]operand, len(exprs))
+	for i, expr := range exprs {
+		operands[i] = b.operand(expr)
+	}
+	return operands
+}
+
+func (b *body) value(expr ast.Expr) hir.Expr { return b.settle(b.operand(expr)) }
+
+func (b *body) valueAs(expr ast.Expr, t *types.Type) hir.Expr { return b.convert(b.operand(expr), t) }

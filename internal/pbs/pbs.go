@@ -1,0 +1,103 @@
+// Package pbs compiles PBS, Prometeu's language, to PBX bytecode.
+//
+// The stages are the packages under internal, in this order:
+//
+//	lex    text to tokens
+//	parse  tokens to a syntax tree (ast)
+//	load   finds the modules that the root reaches: the game's, and the standard library's (library)
+//	check  resolves names and types, folds constants, and gives a small typed tree (ir)
+//	emit   turns what the entrypoint reaches into PBX
+//
+// Every stage reports to one list (diag) and carries on after an error, so a build shows all that it can.
+package pbs
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/check"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/emit"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/library"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/load"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/source"
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
+	"github.com/prometeu-go/prometeu/sdk/contract"
+)
+
+// FrontendSpec describes a language to the build. It has no say in the entrypoint: the compiler alone chooses that.
+type FrontendSpec struct {
+	ID         string
+	Extension  string // of a source file, with its dot
+	SourceRoot string // the folder of a project that holds its root module
+}
+
+// Frontend describes PBS.
+func Frontend() FrontendSpec { return FrontendSpec{ID: "pbs", Extension: ".pbs", SourceRoot: "src"} }
+
+// Input is what a build reads.
+type Input struct {
+	// Files is the project's folder, with the sources under Frontend().SourceRoot.
+	Files fs.FS
+	// LoneFile, if set, is a path in Files: that one file is the whole program.
+	LoneFile string
+	// Assets are in pack order: the first has id 1.
+	Assets []Asset
+	// Contracts give the @sdk: modules their services. Nil means the five built-in domains.
+	Contracts []*contract.Contract
+}
+
+// Asset is what a program knows of an asset at compile time.
+type Asset struct {
+	Name                  string // dotted, as in "sfx.big_jump"
+	Width, Height         int    // of an image, in pixels
+	TileWidth, TileHeight int    // of an image's sprites; 0 for the whole image
+}
+
+// Program is a compiled game.
+type Program struct {
+	PBX *pbx.Program
+	// Domains names, sorted, the domains that the program can reach: its default capabilities.
+	Domains []string
+}
+
+// Compile builds a program. It is nil exactly when the diagnostics hold an error.
+func Compile(input Input) (*Program, Diagnostics) {
+	sources, report := &source.Set{}, &diag.List{}
+	return compile(input, sources, report), describe(report, sources)
+}
+
+func compile(input Input, sources *source.Set, report *diag.List) *Program {
+	loader := &load.Loader{
+		Files: input.Files, LoneFile: input.LoneFile, SourceRoot: Frontend().SourceRoot, Extension: Frontend().Extension,
+		Library: library.Library{Contracts: input.Contracts}, Sources: sources, Report: report,
+	}
+	if input.Contracts == nil {
+		loader.Library.Contracts = contract.Builtins()
+	}
+	loader.Load()
+	assets := make([]check.Asset, len(input.Assets))
+	for i, asset := range input.Assets {
+		assets[i] = check.Asset(asset)
+	}
+	checked := check.Program(loader, assets)
+	if checked == nil {
+		return nil
+	}
+	code := emit.Program(checked, report)
+	if report.Failed() {
+		return nil
+	}
+	// Left to the VM, a fault of the compiler's would be a Trap, and would blame the game.
+	if err := pbx.Verify(code); err != nil {
+		report.ReportPath("", diag.Internal, "the compiler made bad bytecode: %v", err).Hint("this is a bug in Prometeu, not in the game")
+		return nil
+	}
+	program := &Program{PBX: code}
+	for _, call := range code.HostCalls {
+		program.Domains = append(program.Domains, call.Module)
+	}
+	slices.Sort(program.Domains)
+	program.Domains = slices.Compact(program.Domains)
+	return program
+}
