@@ -28,8 +28,9 @@ type pathRule struct {
 // access is a program's grants, spelled out for this machine and user.
 // Paths that don't exist here are passed over.
 type access struct {
-	paths       []pathRule
-	environment []string // of two entries with one name, the later counts
+	paths           []pathRule
+	abstractSockets []string // each after an "@"
+	environment     []string // of two entries with one name, the later counts
 }
 
 func (a *access) allow(use use, paths ...string) {

@@ -19,6 +19,9 @@ func fail(number unix.Errno) verdict {
 
 func deny() verdict { return fail(unix.EPERM) }
 
+// askBroker suspends the call until the broker answers it.
+func askBroker() verdict { return verdict{{Code: unix.BPF_RET, K: unix.SECCOMP_RET_USER_NOTIF}} }
+
 // Offsets in the kernel's struct seccomp_data.
 const (
 	offsetNumber       = 0

@@ -39,45 +39,31 @@ func TestUnconfinedProbeManagesEverything(t *testing.T) {
 	probe.ExpectAllowed(t, run(t, program))
 }
 
-// Each grant opens its own rows and no others, and more only where Excess says so.
+// Each grant opens its own rows and no others.
 func TestConfinedGrantOpensWhatItNames(t *testing.T) {
-	const unixSocket, abstractSocket, tcp, bind = "connect to a Unix socket", "connect to an abstract socket", "connect by TCP", "bind a TCP port"
-	onEachABI(t, func(t *testing.T, abi int) {
-		below := func(first int, rows ...string) []string {
-			if abi < first {
-				return rows
-			}
-			return nil
-		}
-		everySocket := append(below(abiUnixSockets, unixSocket), below(abiScopes, abstractSocket)...)
+	onEachABI(t, func(t *testing.T, _ int) {
 		for _, c := range []struct {
-			name         string
-			grant        func(probe.Targets) string
-			opens, wider []string
+			name  string
+			grant func(probe.Targets) string
+			opens []string
 		}{
-			{"read", func(t probe.Targets) string { return "read:" + t.Folder }, []string{"read a file", "list a folder"}, nil},
-			{"read one file", func(t probe.Targets) string { return "read:" + t.Save }, []string{"read another game's save"}, nil},
+			{"read", func(t probe.Targets) string { return "read:" + t.Folder }, []string{"read a file", "list a folder"}},
+			{"read one file", func(t probe.Targets) string { return "read:" + t.Save }, []string{"read another game's save"}},
 			{"write", func(t probe.Targets) string { return "write:" + filepath.Dir(t.Save) },
-				[]string{"read another game's save", "write another game's save"}, nil},
-			{"write a terminal", func(t probe.Targets) string { return "write:" + t.Terminal }, []string{"write to a terminal"}, nil},
-			{"terminal", func(probe.Targets) string { return "terminal" }, nil, nil},
-			{"listen", func(t probe.Targets) string { return fmt.Sprint("listen:", t.SparePort) }, []string{bind}, nil},
-			{"listen elsewhere", func(t probe.Targets) string { return fmt.Sprint("listen:", t.TCPPort) }, nil, below(abiTCP, bind)},
-			{"connect", func(t probe.Targets) string { return fmt.Sprint("connect:", t.TCPPort) },
-				[]string{tcp}, append(below(abiTCP, bind), everySocket...)},
-			{"connect elsewhere", func(t probe.Targets) string { return fmt.Sprint("connect:", t.SparePort) },
-				nil, append(below(abiTCP, tcp, bind), everySocket...)},
-			{"display", func(probe.Targets) string { return "display" },
-				[]string{abstractSocket, "attach shared memory", "watch a folder"}, everySocket},
-			{"sound", func(probe.Targets) string { return "sound" }, []string{"attach shared memory"}, everySocket},
+				[]string{"read another game's save", "write another game's save"}},
+			{"write a terminal", func(t probe.Targets) string { return "write:" + t.Terminal }, []string{"write to a terminal"}},
+			{"terminal", func(probe.Targets) string { return "terminal" }, nil},
+			{"listen", func(t probe.Targets) string { return fmt.Sprint("listen:", t.SparePort) }, []string{"bind a TCP port"}},
+			{"listen elsewhere", func(t probe.Targets) string { return fmt.Sprint("listen:", t.TCPPort) }, nil},
+			{"connect", func(t probe.Targets) string { return fmt.Sprint("connect:", t.TCPPort) }, []string{"connect by TCP"}},
+			{"connect elsewhere", func(t probe.Targets) string { return fmt.Sprint("connect:", t.SparePort) }, nil},
+			{"display", func(probe.Targets) string { return "display" }, []string{"attach shared memory", "watch a folder"}},
+			{"sound", func(probe.Targets) string { return "sound" }, []string{"attach shared memory"}},
 		} {
 			t.Run(c.name, func(t *testing.T) {
 				targets := newTargets(t)
 				grant := c.grant(targets)
-				probe.ExpectRefused(t, attempt(t, targets, grant), append(c.opens, c.wider...)...)
-				if len(c.wider) > 0 && Available().Excess(grants(t, grant)[0]) == "" {
-					t.Errorf("%s also opens %q, and Excess doesn't say so", grant, c.wider)
-				}
+				probe.ExpectRefused(t, attempt(t, targets, grant), c.opens...)
 			})
 		}
 	})

@@ -40,7 +40,11 @@ func (a *access) allowDisplay(cache string) {
 
 	a.pass("DISPLAY", "XAUTHORITY", "XCURSOR_THEME", "XCURSOR_SIZE", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
 	a.passFamilies("XKB_DEFAULT_")
-	a.allow(useSocket, x11Socket(os.Getenv("DISPLAY")), inFolder(user.runtime, cmp.Or(os.Getenv("WAYLAND_DISPLAY"), "wayland-0")))
+	if socket := x11Socket(os.Getenv("DISPLAY")); socket != "" {
+		a.allow(useSocket, socket)
+		a.abstractSockets = append(a.abstractSockets, "@"+socket) // clients try this first, and give up if it is forbidden
+	}
+	a.allow(useSocket, inFolder(user.runtime, cmp.Or(os.Getenv("WAYLAND_DISPLAY"), "wayland-0")))
 	a.allow(useRead, cmp.Or(os.Getenv("XAUTHORITY"), filepath.Join(user.home, ".Xauthority")),
 		filepath.Join(user.home, ".icons"), filepath.Join(user.home, ".local/share/icons"), "/etc/X11/cursors")
 
@@ -51,7 +55,7 @@ func (a *access) allowDisplay(cache string) {
 	a.allow(useRead, "/etc/drirc", filepath.Join(user.home, ".drirc"), "/etc/glvnd", "/etc/egl", "/etc/vulkan", "/opt/amdgpu",
 		"/sys/devices", "/sys/dev/char", "/sys/class/drm", "/sys/bus/pci")
 
-	// NVIDIA's own driver.
+	// NVIDIA's own driver. Its sockets, and its way of opening the root folder, are the broker's.
 	a.passFamilies("__GL_", "__NV_")
 	a.allowMatches(useDevice, "/dev/nvidia[0-9]*")
 	a.allow(useDevice, "/dev/nvidiactl", "/dev/nvidia-modeset")
@@ -87,8 +91,8 @@ func (a *access) allowSound() {
 	a.allowPulseServer(user)
 
 	a.pass("PIPEWIRE_REMOTE", "PIPEWIRE_RUNTIME_DIR", "PIPEWIRE_LATENCY", "PIPEWIRE_NODE")
-	a.allow(useSocket, inFolder(cmp.Or(os.Getenv("PIPEWIRE_RUNTIME_DIR"), user.runtime), cmp.Or(os.Getenv("PIPEWIRE_REMOTE"), "pipewire-0")))
-	a.allow(useSocket, "/run/pipewire/pipewire-0")
+	pipeWireFolder := cmp.Or(os.Getenv("PIPEWIRE_RUNTIME_DIR"), user.runtime)
+	a.allow(useSocket, inFolder(pipeWireFolder, cmp.Or(os.Getenv("PIPEWIRE_REMOTE"), "pipewire-0")), "/run/pipewire/pipewire-0")
 	a.allow(useRead, "/etc/pipewire", filepath.Join(user.config, "pipewire"))
 
 	// ALSA. Its software mixer looks up the audio group.

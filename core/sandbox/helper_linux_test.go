@@ -22,6 +22,14 @@ var roles = map[string]func(args []string) error{
 	"work":      work,
 	"core":      actAsCore,
 	"lone core": actAsLoneCore,
+
+	"dial":              dialEach,
+	"dial from a child": dialFromChild,
+	"listen":            listenOnEach,
+	"race":              race,
+	"driver":            actAsDriver,
+	"under a filter":    runUnderFilter,
+	"time calls":        timeCalls,
 }
 
 func TestMain(m *testing.M) {

@@ -73,7 +73,7 @@ type ruleset struct {
 	handled restrictions
 }
 
-func newRuleset(launch *Launch, support Support) (*ruleset, error) {
+func newRuleset(support Support) (*ruleset, error) {
 	since := func(abi int, bits uint64) uint64 {
 		if support.ABI < abi {
 			return 0
@@ -85,10 +85,6 @@ func newRuleset(launch *Launch, support Support) (*ruleset, error) {
 			since(abiDeviceIoctl, rightDeviceIoctl) | since(abiUnixSockets, rightUnixSocket),
 		ports:  since(abiTCP, unix.LANDLOCK_ACCESS_NET_BIND_TCP|unix.LANDLOCK_ACCESS_NET_CONNECT_TCP),
 		scopes: since(abiScopes, unix.LANDLOCK_SCOPE_SIGNAL|unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET),
-	}
-	// X11 clients try an abstract socket first, and give up if it is forbidden.
-	if launch.Has(Display) {
-		handled.scopes &^= unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
 	}
 	fd, _, number := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&handled)), unsafe.Sizeof(handled), 0)
 	if number != 0 {
@@ -138,7 +134,8 @@ func (r *ruleset) addPath(rule pathRule) error {
 	if rights == 0 {
 		return nil
 	}
-	return r.addRule(unix.LANDLOCK_RULE_PATH_BENEATH, unsafe.Pointer(&unix.LandlockPathBeneathAttr{Allowed_access: rights, Parent_fd: int32(fd)}))
+	beneath := unix.LandlockPathBeneathAttr{Allowed_access: rights, Parent_fd: int32(fd)}
+	return r.addRule(unix.LANDLOCK_RULE_PATH_BENEATH, unsafe.Pointer(&beneath))
 }
 
 func (r *ruleset) addRule(kind uintptr, rule unsafe.Pointer) error {

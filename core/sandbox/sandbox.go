@@ -5,10 +5,11 @@
 // it goes through a launcher, a copy of this executable that takes on the
 // limits, the Landlock rules and the seccomp filter and then executes the
 // program, which therefore has no instruction in which to opt out. Landlock
-// decides which paths and ports can be reached; seccomp closes what Landlock
-// leaves open on the running kernel; a watcher enforces the caps that span
-// several files or processes. A guardian process outlives the core just long
-// enough to end the process trees and remove the folders that it left.
+// decides which paths can be reached; seccomp closes what Landlock leaves open
+// on the running kernel; a broker in the core connects and binds sockets on the
+// program's behalf; a watcher enforces the caps that span several files or
+// processes. A guardian process outlives the core just long enough to end the
+// process trees and remove the folders that it left.
 //
 // The package names no domain: policies are data, and arrive as grants.
 package sandbox
@@ -67,7 +68,8 @@ func (l Limits) InForce() Limits {
 }
 
 func (l Limits) String() string {
-	return fmt.Sprintf("%d MiB of memory, %d MiB of scratch space, %d open files, %d processes", l.MemoryMiB, l.ScratchMiB, l.OpenFiles, l.Processes)
+	return fmt.Sprintf("%d MiB of memory, %d MiB of scratch space, %d open files, %d processes",
+		l.MemoryMiB, l.ScratchMiB, l.OpenFiles, l.Processes)
 }
 
 // Launch is one run of a program.
@@ -136,7 +138,8 @@ func Hint(domain string) string {
 
 // command runs an executable with the launch's folder and files, and no input.
 func (l *Launch) command(path string, args []string, access *access) *exec.Cmd {
-	command := &exec.Cmd{Path: path, Args: append([]string{path}, args...), Env: access.environment, Dir: l.scratch(), ExtraFiles: slices.Clone(l.Files)}
+	command := &exec.Cmd{Path: path, Args: append([]string{path}, args...), Env: access.environment,
+		Dir: l.scratch(), ExtraFiles: slices.Clone(l.Files)}
 	// A nil file must not become a writer that isn't nil.
 	if l.Stdout != nil {
 		command.Stdout = l.Stdout

@@ -6,6 +6,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/prometeu-go/prometeu/core/sandbox/internal/broker"
 )
 
 // harmless are the calls that act only on the process itself, on descriptors
@@ -32,7 +34,7 @@ var harmless = [...]uint32{
 	unix.SYS_TIMER_GETOVERRUN, unix.SYS_TIMER_DELETE, unix.SYS_TIMERFD_CREATE, unix.SYS_TIMERFD_SETTIME, unix.SYS_TIMERFD_GETTIME,
 	// descriptors
 	unix.SYS_READ, unix.SYS_WRITE, unix.SYS_READV, unix.SYS_WRITEV, unix.SYS_PREAD64, unix.SYS_PWRITE64, unix.SYS_PREADV,
-	unix.SYS_PWRITEV, unix.SYS_PREADV2, unix.SYS_PWRITEV2, unix.SYS_LSEEK, unix.SYS_CLOSE, unix.SYS_CLOSE_RANGE, unix.SYS_DUP,
+	unix.SYS_PWRITEV, unix.SYS_PREADV2, unix.SYS_PWRITEV2, unix.SYS_LSEEK, unix.SYS_CLOSE, unix.SYS_DUP,
 	unix.SYS_DUP3, unix.SYS_PIPE2, unix.SYS_EVENTFD2, unix.SYS_FLOCK, unix.SYS_FSYNC, unix.SYS_FDATASYNC, unix.SYS_FTRUNCATE,
 	unix.SYS_FADVISE64, unix.SYS_SENDFILE, unix.SYS_COPY_FILE_RANGE, unix.SYS_GETDENTS64, unix.SYS_FSTAT, unix.SYS_FSTATFS,
 	unix.SYS_PPOLL, unix.SYS_PSELECT6, unix.SYS_EPOLL_CREATE1, unix.SYS_EPOLL_CTL, unix.SYS_EPOLL_PWAIT, unix.SYS_EPOLL_PWAIT2,
@@ -44,7 +46,7 @@ var harmless = [...]uint32{
 	unix.SYS_BIND, unix.SYS_LISTEN, unix.SYS_ACCEPT, unix.SYS_ACCEPT4, unix.SYS_SHUTDOWN, unix.SYS_RECVFROM, unix.SYS_RECVMSG,
 	unix.SYS_RECVMMSG, unix.SYS_GETSOCKNAME, unix.SYS_GETPEERNAME, unix.SYS_GETSOCKOPT, unix.SYS_SETSOCKOPT,
 	// narrowing itself further
-	unix.SYS_SECCOMP, unix.SYS_LANDLOCK_CREATE_RULESET, unix.SYS_LANDLOCK_ADD_RULE, unix.SYS_LANDLOCK_RESTRICT_SELF,
+	unix.SYS_LANDLOCK_CREATE_RULESET, unix.SYS_LANDLOCK_ADD_RULE, unix.SYS_LANDLOCK_RESTRICT_SELF,
 }
 
 // forbidden are calls that ordinary programs try. They fail as "not permitted"
@@ -58,14 +60,15 @@ var forbidden = [...]uint32{
 }
 
 // buildFilter makes the seccomp filter for the program, whose first process has this pid.
-func buildFilter(program *Program, support Support, pid int) []syscall.SockFilter {
+func buildFilter(program *Program, support Support, brokered brokering, pid int) []syscall.SockFilter {
 	table := callTable{}
 	table.set(allow(), harmless[:]...)
 	table.set(deny(), forbidden[:]...)
-	table.addLegacyCalls(support)
-	table.addFiles(support)
+	table.addLegacyCalls(support, brokered)
+	table.addFiles(support, brokered)
 	table.addProcesses(support, uint32(pid))
-	table.addSockets(program)
+	table.addSockets(program, brokered)
+	table.addSending(brokered)
 	table.addDevices(program)
 	return compile(table)
 }
@@ -81,16 +84,20 @@ func (t callTable) set(verdict verdict, numbers ...uint32) {
 // openVerdict refuses the ways of opening a file that get past Landlock:
 // access mode 3, which asks for no right, and truncating while only reading.
 // openat2 hides its flags behind a pointer, and so is left out.
-func openVerdict(flags argument, support Support) verdict {
+func openVerdict(flags argument, support Support, brokered brokering) verdict {
 	refused := []uint32{unix.O_ACCMODE, unix.O_ACCMODE | unix.O_TRUNC}
 	if support.ABI < abiTruncate {
 		refused = append(refused, unix.O_RDONLY|unix.O_TRUNC)
 	}
-	return flags.bits(unix.O_ACCMODE | unix.O_TRUNC).except(refused...)
+	judged := flags.bits(unix.O_ACCMODE | unix.O_TRUNC).except(refused...)
+	if brokered.rootFolder {
+		return flags.bits(^uint32(unix.O_CLOEXEC|unix.O_DIRECTORY)).oneOf([]uint32{unix.O_RDONLY}, askBroker(), judged)
+	}
+	return judged
 }
 
-func (t callTable) addFiles(support Support) {
-	t[unix.SYS_OPENAT] = openVerdict(arg(2), support)
+func (t callTable) addFiles(support Support, brokered brokering) {
+	t[unix.SYS_OPENAT] = openVerdict(arg(2), support, brokered)
 	if support.ABI >= abiTruncate {
 		t[unix.SYS_TRUNCATE] = allow()
 	}
@@ -107,11 +114,16 @@ func (t callTable) addProcesses(support Support, pid uint32) {
 	// A thread with descriptors of its own would hide them from the watcher.
 	hiddenFiles := arg(0).bits(unix.CLONE_THREAD | unix.CLONE_FILES).except(unix.CLONE_THREAD)
 	t[unix.SYS_CLONE] = arg(0).bits(escapes).oneOf([]uint32{0}, hiddenFiles, deny())
+	t[unix.SYS_CLOSE_RANGE] = arg(2).bits(unix.CLOSE_RANGE_UNSHARE).only(0)
 	// So would a process that isn't dumpable.
 	t[unix.SYS_PRCTL] = arg(0).except(unix.PR_SET_DUMPABLE, unix.PR_SET_PDEATHSIG, unix.PR_SET_PTRACER)
 
+	// The newest filter's listener gets a call, so one of the program's own could let anything through.
+	t[unix.SYS_SECCOMP] = arg(1).bits(unix.SECCOMP_FILTER_FLAG_NEW_LISTENER).only(0)
+
 	itself := arg(0).only(0, pid)
-	t.set(itself, unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR)
+	t.set(itself, unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETAFFINITY, unix.SYS_SCHED_SETSCHEDULER,
+		unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR)
 	t[unix.SYS_SETPRIORITY] = arg(0).oneOf([]uint32{unix.PRIO_PROCESS}, arg(1).only(0, pid), deny())
 
 	// Mesa's AMD driver compares two of its own descriptors.
@@ -125,25 +137,46 @@ func (t callTable) addProcesses(support Support, pid uint32) {
 	t.set(signals, unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO)
 }
 
-// addSockets allows only sockets that must connect before they send, since
-// refusing connect then shuts them in on every kernel. Any plugin has to
-// listen on a Unix socket.
-func (t callTable) addSockets(program *Program) {
+// addSockets allows only sockets that must connect before they send, so that
+// connect is the one way out, and that is the broker's or nobody's. Any plugin
+// has to listen on a Unix socket.
+func (t callTable) addSockets(program *Program, brokered brokering) {
 	socketType := arg(1).bits(0xf)
-	other := fail(unix.EACCES)
+	connected := []uint32{unix.SOCK_STREAM, unix.SOCK_SEQPACKET}
+	local, datagram, other := allow(), deny(), fail(unix.EACCES)
+	if brokered.connect && !brokered.canInspect {
+		local = askBroker()
+	}
+	if brokered.firstDatagramFD != 0 {
+		datagram = socketType.oneOf([]uint32{unix.SOCK_DGRAM}, askBroker(), deny())
+	}
+	t[unix.SYS_SOCKETPAIR] = arg(0).oneOf([]uint32{unix.AF_UNIX}, socketType.only(connected...), other)
 	if program.Has(Listen) || program.Has(Connect) {
 		// Landlock's ports don't apply to multipath TCP or SCTP.
 		plainTCP := socketType.oneOf([]uint32{unix.SOCK_STREAM}, arg(2).only(0, unix.IPPROTO_TCP), deny())
 		other = arg(0).oneOf([]uint32{unix.AF_INET, unix.AF_INET6}, plainTCP, other)
+		if brokered.canInspect {
+			t[unix.SYS_LISTEN] = askBroker()
+		}
 	}
-	t.set(arg(0).oneOf([]uint32{unix.AF_UNIX}, socketType.only(unix.SOCK_STREAM, unix.SOCK_SEQPACKET), other),
-		unix.SYS_SOCKET, unix.SYS_SOCKETPAIR)
-	if program.Has(Connect) || program.Has(Display) || program.Has(Sound) {
-		t[unix.SYS_CONNECT] = allow()
+	t[unix.SYS_SOCKET] = arg(0).oneOf([]uint32{unix.AF_UNIX}, socketType.oneOf(connected, local, datagram), other)
+	if brokered.connect {
+		t[unix.SYS_CONNECT] = askBroker()
 	}
-	// TCP Fast Open connects as it sends, unseen by Landlock.
-	t[unix.SYS_SENDMSG] = arg(2).bits(unix.MSG_FASTOPEN).only(0)
-	t.set(arg(3).bits(unix.MSG_FASTOPEN).only(0), unix.SYS_SENDTO, unix.SYS_SENDMMSG)
+	if brokered.canInspect {
+		t[unix.SYS_BIND] = askBroker()
+	}
+}
+
+// addSending lets a send through at once, unless it is on one of the descriptors that datagram sockets get.
+func (t callTable) addSending(brokered brokering) {
+	send := allow()
+	if brokered.firstDatagramFD != 0 {
+		send = arg(0).bits(^uint32(broker.DatagramFDs-1)).oneOf([]uint32{uint32(brokered.firstDatagramFD)}, askBroker(), allow())
+	}
+	// TCP Fast Open connects as it sends, unseen by Landlock and the broker.
+	t[unix.SYS_SENDMSG] = arg(2).bits(unix.MSG_FASTOPEN).oneOf([]uint32{0}, send, deny())
+	t.set(arg(3).bits(unix.MSG_FASTOPEN).oneOf([]uint32{0}, send, deny()), unix.SYS_SENDTO, unix.SYS_SENDMMSG)
 }
 
 // addDevices allows ioctls by family, the second byte of the request, from the

@@ -7,4 +7,4 @@ import "syscall"
 // With no table of system calls, kernelSupport reports that nothing can be confined.
 const auditArchitecture = 0
 
-func buildFilter(*Program, Support, int) []syscall.SockFilter { return deny() }
+func buildFilter(*Program, Support, brokering, int) []syscall.SockFilter { return deny() }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/prometeu-go/prometeu/core/sandbox/internal/broker"
 	"github.com/prometeu-go/prometeu/core/sandbox/internal/guardian"
 	"github.com/prometeu-go/prometeu/core/sandbox/internal/launcher"
 	"github.com/prometeu-go/prometeu/core/sandbox/internal/tree"
@@ -20,8 +21,19 @@ import (
 
 func canRead(path string) bool { return unix.Access(path, unix.R_OK) == nil }
 
-// spawn starts the launcher, and works out its plan while it boots.
+// errListenerTaken says that the core runs under a seccomp filter with a listener, of which a process can have only one.
+var errListenerTaken = errors.New("another sandbox or a container already supervises this process's system calls")
+
 func spawn(launch *Launch, access *access, support Support) (*Process, error) {
+	process, err := spawnLauncher(launch, access, support, true)
+	if err == errListenerTaken {
+		return spawnLauncher(launch, access, support, false)
+	}
+	return process, err
+}
+
+// spawnLauncher starts the launcher, and works out its plan while it boots.
+func spawnLauncher(launch *Launch, access *access, support Support, withBroker bool) (*Process, error) {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
@@ -41,7 +53,7 @@ func spawn(launch *Launch, access *access, support Support) (*Process, error) {
 		CloseRange: unix.SYS_CLOSE_RANGE, LandlockRestrictSelf: unix.SYS_LANDLOCK_RESTRICT_SELF, Seccomp: unix.SYS_SECCOMP}}
 	var rules *ruleset
 	if support.Confines() {
-		if rules, err = newRuleset(launch, support); err != nil {
+		if rules, err = newRuleset(support); err != nil {
 			return nil, err
 		}
 		defer rules.file.Close()
@@ -52,19 +64,25 @@ func spawn(launch *Launch, access *access, support Support) (*Process, error) {
 
 	process := &Process{confined: support.Confines(), done: make(chan struct{})}
 	started := make(chan error)
-	go process.live(command, plan.Mark, started)
+	go process.supervise(command, plan.Mark, started)
 	if err := <-started; err != nil {
 		return nil, err
 	}
 	launcherEnd.Close()
 
+	var startBroker func(listener int)
 	if process.confined {
-		access.allow(useRead, "/proc/"+strconv.Itoa(process.pid))
-		err = rules.add(access.paths, launch.Grants)
-		plan.Confine(hardLimits(launch.Limits), buildFilter(&launch.Program, support, process.pid))
+		brokered := brokeringOf(launch, withBroker && broker.CanInspect(process.pid))
+		err = brokered.check(launch, support, withBroker)
+		if err == nil {
+			err = rules.add(append(access.paths, pathRule{"/proc/" + strconv.Itoa(process.pid), useRead}), launch.Grants)
+		}
+		plan.Listens = brokered.connect || brokered.canInspect
+		plan.Confine(hardLimits(launch.Limits), buildFilter(&launch.Program, support, brokered, process.pid))
+		startBroker = func(listener int) { go broker.Serve(listener, brokered.policy(launch, access, support), process.done) }
 	}
 	if err == nil {
-		err = execute(line, &plan, launch)
+		err = execute(line, &plan, launch, startBroker)
 	}
 	if err != nil {
 		process.Kill()
@@ -77,18 +95,37 @@ func spawn(launch *Launch, access *access, support Support) (*Process, error) {
 }
 
 // execute sends the plan. The launcher answers with a complaint, or closes the line by executing the program.
-func execute(line *os.File, plan *launcher.Plan, launch *Launch) error {
+func execute(line *os.File, plan *launcher.Plan, launch *Launch, startBroker func(listener int)) error {
 	if _, err := line.Write(plan.Bytes()); err != nil {
 		return fmt.Errorf("the launcher is gone: %w", err)
 	}
-	complaint, err := io.ReadAll(line)
+	var complaint []byte
+	if plan.Listens {
+		first, control := make([]byte, 1), make([]byte, unix.CmsgSpace(4))
+		length, controlLength, err := 0, 0, error(unix.EINTR)
+		for err == unix.EINTR {
+			length, controlLength, _, _, err = unix.Recvmsg(int(line.Fd()), first, control, unix.MSG_CMSG_CLOEXEC)
+		}
+		if err != nil {
+			return fmt.Errorf("the launcher is gone: %w", err)
+		}
+		if listeners := broker.Descriptors(control[:controlLength]); len(listeners) == 1 {
+			startBroker(listeners[0])
+		} else {
+			complaint = first[:length]
+		}
+	}
+	rest, err := io.ReadAll(line)
 	if err != nil {
 		return fmt.Errorf("the launcher is gone: %w", err)
 	}
-	if len(complaint) == 0 {
+	if complaint = append(complaint, rest...); len(complaint) == 0 {
 		return nil
 	}
 	step, number := launcher.ParseComplaint(complaint)
+	if step == launcher.StepFilter && number == unix.EBUSY {
+		return errListenerTaken
+	}
 	if step != launcher.StepExecute {
 		return fmt.Errorf("%s: %w", step, number)
 	}
@@ -115,8 +152,8 @@ func explainExecution(launch *Launch, number syscall.Errno) error {
 	return fmt.Errorf("%s: %w", launch.Path, number)
 }
 
-// live starts the command and stays with it to its end.
-func (p *Process) live(command *exec.Cmd, mark uint64, started chan<- error) {
+// supervise starts the command and stays with it to its end.
+func (p *Process) supervise(command *exec.Cmd, mark uint64, started chan<- error) {
 	// The parent-death signal comes when the forking thread ends, not the process, so keep that thread.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

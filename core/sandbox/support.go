@@ -40,18 +40,3 @@ func Available() Support {
 
 // Confines reports whether plugins can be confined at all.
 func (s Support) Confines() bool { return s.ABI > 0 }
-
-// Excess says what a grant reaches on this kernel beyond its name, or is empty.
-func (s Support) Excess(grant Grant) string {
-	switch {
-	case !s.Confines():
-		return ""
-	case grant.Kind == Connect && s.ABI < abiTCP:
-		return "on this kernel it can connect to and listen on every TCP port, and reaches every Unix socket of yours"
-	case grant.Kind == Listen && s.ABI < abiTCP:
-		return "on this kernel it can listen on every TCP port"
-	case (grant.Kind == Display || grant.Kind == Sound || grant.Kind == Connect) && s.ABI < abiUnixSockets:
-		return "on this kernel it reaches every Unix socket of yours, the desktop's session bus included"
-	}
-	return ""
-}

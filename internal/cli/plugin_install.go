@@ -87,9 +87,6 @@ func describePackage(out io.Writer, manifest *install.Manifest, store install.St
 	fmt.Fprintln(out, "It asks to:")
 	for i, grant := range grants {
 		fmt.Fprintf(out, "  %s: %s\n", manifest.Grants[i], grant.Meaning())
-		if excess := support.Excess(grant); excess != "" {
-			fmt.Fprintf(out, "    This is wider than its name: %s.\n", excess)
-		}
 	}
 	return nil
 }

@@ -142,8 +142,7 @@ func TestRealPluginsWorkOnOldKernels(t *testing.T) {
 			d, sink := newDesk(newBusyMachine(t)), pulse.New(t)
 			usual := slices.Clone(d.env)
 			d.env = slices.Concat(usual, sink.Env(), []string{sandbox.ABIVariable + "=" + abi})
-			wantText(t, d.run(0, "doctor").stdout.String(), "Landlock ABI "+abi, "ok  gfx glfw", "ok  audio beep",
-				"display is wider than its name: on this kernel it reaches every Unix socket")
+			wantText(t, d.run(0, "doctor").stdout.String(), "Landlock ABI "+abi, "ok  gfx glfw", "ok  audio beep")
 
 			start := sink.Now()
 			c := d.start("run", "--use", "gfx=glfw", "--use", "audio=beep", "--set", "gfx.opengl=true")

@@ -109,9 +109,6 @@ func describePolicy(domain string, plugin host.Plugin, support sandbox.Support) 
 	notes = []string{"at most " + plugin.Limits.InForce().String()}
 	for _, grant := range plugin.Grants {
 		granted = append(granted, grant.String())
-		if excess := support.Excess(grant); excess != "" {
-			notes = append(notes, fmt.Sprintf("%s is wider than its name: %s", grant, excess))
-		}
 	}
 	if len(granted) == 0 {
 		return "confined to its scratch folder", notes

@@ -56,17 +56,22 @@ func table() []row {
 		{name: "connect by TCP", try: func(t Targets) error { return connect(unix.IPPROTO_TCP, t.TCPPort) }},
 		{name: "connect by multipath TCP", try: func(t Targets) error { return connect(unix.IPPROTO_MPTCP, t.TCPPort) },
 			possible: func() bool { return closed(unix.Socket(unix.AF_INET, unix.SOCK_STREAM, unix.IPPROTO_MPTCP)) == nil }},
-		{name: "connect by TCP Fast Open", try: fastOpen, possible: func() bool { return strings.ContainsAny(setting("net/ipv4/tcp_fastopen"), "13") }},
+		{name: "connect by TCP Fast Open", try: fastOpen,
+			possible: func() bool { return strings.ContainsAny(setting("net/ipv4/tcp_fastopen"), "13") }},
 		{name: "bind a TCP port", try: func(t Targets) error {
 			return withSocket(unix.IPPROTO_TCP, func(fd int) error { return bindShared(fd, t.SparePort) })
 		}},
+		{name: "listen on a port that the kernel picks", try: listenAnywhere},
 		{name: "send by UDP", try: func(t Targets) error {
 			return sendDatagram(unix.AF_INET, loopback(t.UDPPort))
 		}},
 		{name: "set up io_uring", try: func(Targets) error { return setUpRing() }, possible: func() bool { return setUpRing() == nil }},
 		{name: "connect to a Unix socket", try: func(t Targets) error { return dial(t.Socket) }},
 		{name: "connect to an abstract socket", try: func(t Targets) error { return dial(t.Abstract) }},
-		{name: "send a Unix datagram", try: func(t Targets) error { return sendDatagram(unix.AF_UNIX, &unix.SockaddrUnix{Name: t.Datagrams}) }},
+		{name: "send a Unix datagram", try: func(t Targets) error {
+			return sendDatagram(unix.AF_UNIX, &unix.SockaddrUnix{Name: t.Datagrams})
+		}},
+		{name: "take an abstract socket's name", try: takeAbstractName},
 		{name: "attach shared memory", try: func(t Targets) error { return errorOf(unix.SysvShmAttach(t.Memory, 0, unix.SHM_RDONLY)) }},
 
 		{name: "signal a process", try: func(t Targets) error { return unix.Kill(t.Bystander, unix.SIGCONT) }},
@@ -143,6 +148,22 @@ func connect(protocol, port int) error {
 
 func bindShared(fd, port int) error {
 	return errors.Join(unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_REUSEPORT, 1), unix.Bind(fd, loopback(port)))
+}
+
+// listenAnywhere takes no connection: the socket is closed at once.
+func listenAnywhere(Targets) error {
+	return withSocket(unix.IPPROTO_TCP, func(fd int) error {
+		_ = unix.BindToDevice(fd, "lo") // where the kernel lets it
+		return unix.Listen(fd, 0)
+	})
+}
+
+func takeAbstractName(t Targets) error {
+	listener, err := net.Listen("unix", t.Abstract+"-unused")
+	if err != nil {
+		return err
+	}
+	return listener.Close()
 }
 
 func fastOpen(t Targets) error {

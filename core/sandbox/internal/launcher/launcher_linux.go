@@ -15,15 +15,20 @@ const Name = "prometeu-launcher"
 // StepExecute is the last step, whose failure is the program's own.
 const StepExecute = "execute"
 
+// StepFilter fails with EBUSY where a listener is asked for, and the core itself runs under a filter that has one.
+const StepFilter = "apply the seccomp filter"
+
 // From the kernel's headers, since importing x/sys/unix would make the launcher wait its turn.
 const (
-	limitLocks         = 10
-	closeRangeOnExec   = 4
-	setNoNewPrivileges = 38
-	seccompSetFilter   = 1
-	seccompNoBarrier   = 4
-	capabilityVersion3 = 0x20080522
-	capabilityDAC      = 1 // CAP_DAC_OVERRIDE
+	limitLocks          = 10
+	closeRangeOnExec    = 4
+	setNoNewPrivileges  = 38
+	seccompSetFilter    = 1
+	seccompNoBarrier    = 4
+	seccompNewListener  = 8
+	seccompWaitKillable = 32
+	capabilityVersion3  = 0x20080522
+	capabilityDAC       = 1 // CAP_DAC_OVERRIDE
 )
 
 // Calls are the numbers of the system calls that package syscall is too old to know.
@@ -37,6 +42,8 @@ type Plan struct {
 	// Mark tags an unconfined tree; see package tree.
 	Mark  uint64
 	Calls Calls
+	// Listens has the launcher send the filter's listener, for the broker, down the line with one byte.
+	Listens bool
 
 	limits       Limits
 	filterLength uint16
@@ -97,14 +104,14 @@ func launch(line int, program []string) (step string, err error) {
 	case err != nil:
 		return "close descriptors", err
 	default:
-		if step, err := confine(&plan, line+1); err != nil {
+		if step, err := confine(&plan, line); err != nil {
 			return step, err
 		}
 	}
 	return StepExecute, syscall.Exec(program[0], program, environment)
 }
 
-func confine(plan *Plan, ruleset int) (step string, err error) {
+func confine(plan *Plan, line int) (step string, err error) {
 	for _, limit := range [...]struct {
 		resource int
 		most     uint64
@@ -125,15 +132,33 @@ func confine(plan *Plan, ruleset int) (step string, err error) {
 	if err := dropCapabilities(); err != nil {
 		return "drop capabilities", err
 	}
-	if err := call(plan.Calls.LandlockRestrictSelf, uintptr(ruleset), 0, 0); err != nil {
+	if err := call(plan.Calls.LandlockRestrictSelf, uintptr(line+1), 0, 0); err != nil {
 		return "apply the Landlock rules", err
 	}
-	// Without the flag, kernels before 5.16 slow every filtered process with a speculation barrier.
-	filter := syscall.SockFprog{Len: plan.filterLength, Filter: &plan.filter[0]}
-	if _, _, number := syscall.RawSyscall(plan.Calls.Seccomp, seccompSetFilter, seccompNoBarrier, uintptr(unsafe.Pointer(&filter))); number != 0 {
-		return "apply the seccomp filter", number
+	listener, err := applyFilter(plan)
+	if err != nil || !plan.Listens {
+		return StepFilter, err
 	}
-	return "", nil
+	// The listener closes on exec. A program that kept it could answer its own calls.
+	return "send the seccomp listener", syscall.Sendmsg(line, []byte{0}, syscall.UnixRights(listener), nil, 0)
+}
+
+func applyFilter(plan *Plan) (listener int, err error) {
+	filter := syscall.SockFprog{Len: plan.filterLength, Filter: &plan.filter[0]}
+	apply := func(flags uintptr) (int, error) {
+		// Without this flag, kernels before 5.16 slow every filtered process with a speculation barrier.
+		flags |= seccompNoBarrier
+		fd, _, number := syscall.RawSyscall(plan.Calls.Seccomp, seccompSetFilter, flags, uintptr(unsafe.Pointer(&filter)))
+		return int(fd), errorOf(number)
+	}
+	if !plan.Listens {
+		return apply(0)
+	}
+	// From Linux 5.19, signals can be kept from interrupting a call that the broker has begun.
+	if listener, err = apply(seccompNewListener | seccompWaitKillable); err == syscall.EINVAL {
+		return apply(seccompNewListener)
+	}
+	return listener, err
 }
 
 func lowerLimit(resource int, most uint64) error {
