@@ -6,56 +6,64 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/internal/pbs"
 	"github.com/prometeu-go/prometeu/internal/project"
 	"github.com/prometeu-go/prometeu/sdk/cart"
-	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
 func newBuildCommand() *cobra.Command {
-	var output string
+	var out string
+	var key keyFile
 	var extraContracts contractFiles
 	cmd := &cobra.Command{
 		Use:   "build [PATH] -o OUT",
 		Short: "Build a game into a cartridge",
 		Long: `Builds a project (by default the one here) or a .pbs file into a cartridge: a
 folder, or one file if OUT ends in .pmc. Given a cartridge, it converts between
-the two forms. The same files always give the same bytes.`,
+the two forms. The same files and key always give the same bytes.
+
+` + keyHelp,
 		Example: `  prometeu build -o game.pmc
   prometeu build examples/platformer -o out/platformer`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if output == "" {
+			if out == "" {
 				return usagef("name the output with -o, as in -o game.pmc")
 			}
-			contracts, err := extraContracts.load()
+			game, cartridge, err := buildGame(cmd, append(args, ".")[0], extraContracts)
 			if err != nil {
 				return err
 			}
-			cartridge, err := buildFor(cmd, args, output, contracts)
-			if err != nil {
+			guard := newGuard(append(extraContracts, string(key))...)
+			guard.Game = game
+			if err := guard.Check(output.File{Path: out, Kind: output.Cartridge}); err != nil {
 				return err
 			}
-			return cart.Write(cartridge, output)
+			if err := key.sign(cartridge); err != nil {
+				return err
+			}
+			return output.WriteCartridge(cartridge, out)
 		},
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the cartridge `folder` or .pmc to write")
+	cmd.Flags().StringVarP(&out, "output", "o", "", "the cartridge `folder` or .pmc to write")
 	extraContracts.register(cmd)
+	key.register(cmd)
 	return cmd
 }
 
-// buildFor builds the game that a command names, or the one here, for writing
-// to an output. It prints the diagnostics.
-func buildFor(cmd *cobra.Command, args []string, output string, contracts []*contract.Contract) (*cart.Cartridge, error) {
-	game, err := project.Open(append(args, ".")[0], project.Options{Contracts: contracts})
+// buildGame builds or opens the game at a path, and prints the diagnostics.
+func buildGame(cmd *cobra.Command, path string, extraContracts contractFiles) (*project.Project, *cart.Cartridge, error) {
+	contracts, err := extraContracts.load()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
+	}
+	game, err := project.Open(path, project.Options{Contracts: contracts})
+	if err != nil {
+		return nil, nil, err
 	}
 	cartridge, diagnostics, err := game.Build()
-	if err := reportBuild(cmd.ErrOrStderr(), diagnostics, err); err != nil {
-		return nil, err
-	}
-	return cartridge, game.CheckOutput(output)
+	return game, cartridge, reportBuild(cmd.ErrOrStderr(), diagnostics, err)
 }
 
 // reportBuild prints a build's diagnostics, and gives what is left to say of its error.

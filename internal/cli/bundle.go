@@ -6,12 +6,16 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/internal/cli/bundle"
 	"github.com/prometeu-go/prometeu/internal/config"
+	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -23,44 +27,71 @@ const (
 )
 
 func newBundleCommand() *cobra.Command {
-	var output string
+	var out string
+	var key keyFile
 	var extraContracts contractFiles
-	var extraPlugins map[string]string
+	var uses []string
 	cmd := &cobra.Command{
 		Use:   "bundle [PATH] -o FILE",
 		Short: "Make one executable that plays a game",
 		Long: `Puts a game (by default the project here), the console and the plugins that the
 game needs into one executable, for this system and processor. It takes the
-flags of run, and each plugin is still a separate, confined process.`,
+flags of run, and each plugin is still a separate, confined process.
+
+` + keyHelp,
 		Example: `  prometeu bundle -o my-game && ./my-game
   prometeu bundle --contract scores.json --use scores=./scores-plugin -o my-game`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if output == "" {
+			if out == "" {
 				return usagef("name the output with -o, as in -o my-game")
 			}
-			contracts, err := extraContracts.load()
+			extraPlugins, err := config.ByDomain("use", "DOMAIN=FILE", uses)
+			if err != nil {
+				return usageError{err}
+			}
+			if err := checkTarget(out); err != nil {
+				return err
+			}
+			game, cartridge, err := buildGame(cmd, append(args, ".")[0], extraContracts)
 			if err != nil {
 				return err
 			}
-			contents := bundle.Contents{Files: map[string]string{}}
-			if contents.Cartridge, err = buildFor(cmd, args, output, contracts); err != nil {
-				return err
-			}
+			contents := bundle.Contents{Cartridge: cartridge, Files: map[string]string{}}
 			if contents.Console, err = os.Executable(); err != nil {
 				return err
 			}
-			if err := carryDomains(contents, contracts[len(contract.Domains):], extraContracts, extraPlugins); err != nil {
+			if err := carryDomains(contents, extraContracts, extraPlugins); err != nil {
 				return err
 			}
 			carryPrograms(cmd, contents)
-			return bundle.Write(contents, output)
+			guard := newGuard(slices.AppendSeq([]string{contents.Console, string(key)}, maps.Values(contents.Files))...)
+			guard.Game = game
+			if err := guard.Check(output.File{Path: out, Kind: output.Bundle}); err != nil {
+				return err
+			}
+			if err := key.sign(cartridge); err != nil {
+				return err
+			}
+			return output.Write(out, 0o777, contents.Write)
 		},
 	}
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write")
+	cmd.Flags().StringVarP(&out, "output", "o", "", "the `file` to write")
 	extraContracts.register(cmd)
-	cmd.Flags().StringToStringVar(&extraPlugins, "use", nil, "the executable to carry for a domain beyond the five, as `DOMAIN=FILE` (repeatable)")
+	key.register(cmd)
+	cmd.Flags().StringSliceVar(&uses, "use", nil, "the executable to carry for a domain beyond the five, as `DOMAIN=FILE` (repeatable)")
 	return cmd
+}
+
+// checkTarget refuses a name that promises another kind of file than this system's executable.
+func checkTarget(out string) error {
+	extension := strings.ToLower(filepath.Ext(out))
+	promised := map[string]string{".exe": "a Windows program", ".html": "a web page", ".htm": "a web page", ".zip": "an archive"}[extension]
+	if promised == "" || extension == ".exe" && runtime.GOOS == "windows" {
+		return nil
+	}
+	return fmt.Errorf("%s would be %s, but bundle makes only an executable for this system (%s/%s); name it without %s",
+		out, promised, runtime.GOOS, runtime.GOARCH, extension)
 }
 
 // carryPrograms adds the built-in plugins that have executables of their own.
@@ -81,8 +112,12 @@ func carryPrograms(cmd *cobra.Command, contents bundle.Contents) {
 }
 
 // carryDomains adds the contract and the plugin of each domain beyond the five.
-func carryDomains(contents bundle.Contents, contracts []*contract.Contract, contractPaths []string, plugins map[string]string) error {
-	domains := domainNames(contracts)
+func carryDomains(contents bundle.Contents, contractPaths contractFiles, plugins map[string]string) error {
+	contracts, err := contractPaths.load()
+	if err != nil {
+		return err
+	}
+	domains := domainNames(contracts[len(contract.Domains):])
 	var faults []error
 	for _, domain := range slices.Sorted(maps.Keys(plugins)) {
 		if !slices.Contains(domains, domain) {

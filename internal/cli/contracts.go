@@ -23,16 +23,9 @@ func (files *contractFiles) register(cmd *cobra.Command) {
 func (files contractFiles) load() ([]*contract.Contract, error) {
 	contracts := contract.Builtins()
 	for _, path := range files {
-		data, err := os.ReadFile(path)
+		added, err := readContract(path)
 		if err != nil {
 			return nil, err
-		}
-		added := new(contract.Contract)
-		if err := textfile.DecodeStrictJSON(path, data, added); err != nil {
-			return nil, err
-		}
-		if err := added.Validate(); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		if slices.ContainsFunc(contracts, func(c *contract.Contract) bool { return c.Domain == added.Domain }) {
 			return nil, fmt.Errorf("%s: the domain %s has a contract already", path, added.Domain)
@@ -40,6 +33,21 @@ func (files contractFiles) load() ([]*contract.Contract, error) {
 		contracts = append(contracts, added)
 	}
 	return contracts, nil
+}
+
+func readContract(path string) (*contract.Contract, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	c := new(contract.Contract)
+	if err := textfile.DecodeStrictJSON(path, data, c); err != nil {
+		return nil, err
+	}
+	if err := c.Validate(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
 }
 
 // find gives the contract of the domain that the user named.

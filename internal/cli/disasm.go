@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,12 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/internal/project"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
 func newDisasmCommand() *cobra.Command {
+	var out string
 	var extraContracts contractFiles
 	cmd := &cobra.Command{
 		Use:   "disasm CART",
@@ -24,10 +25,10 @@ func newDisasmCommand() *cobra.Command {
 its exports and each function, with source lines. Function 0 is the entrypoint.
 'prometeu asm' turns the text back into the same bytes.`,
 		Example: `  prometeu disasm game.pmc
-  prometeu disasm src/main.pbs > main.pbxs`,
+  prometeu disasm src/main.pbs -o main.pbxs`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			encoded, err := readProgram(cmd, args[0], extraContracts)
+			encoded, game, err := readProgram(cmd, args[0], extraContracts)
 			if err != nil {
 				return err
 			}
@@ -35,10 +36,19 @@ its exports and each function, with source lines. Function 0 is the entrypoint.
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
-			_, err = io.WriteString(cmd.OutOrStdout(), pbx.Disassemble(program))
-			return err
+			if out == "" {
+				_, err = io.WriteString(cmd.OutOrStdout(), pbx.Disassemble(program))
+				return err
+			}
+			guard := newGuard(append(extraContracts, args[0])...)
+			guard.Game = game
+			if err := guard.Check(output.File{Path: out, Kind: output.Assembly}); err != nil {
+				return err
+			}
+			return output.WriteBytes(out, []byte(pbx.Disassemble(program)))
 		},
 	}
+	cmd.Flags().StringVarP(&out, "output", "o", "", "the `file` to write (default: standard output)")
 	extraContracts.register(cmd)
 	return cmd
 }
@@ -47,22 +57,15 @@ func isBareProgram(path string) bool {
 	return strings.EqualFold(filepath.Ext(path), filepath.Ext(cart.ProgramFile))
 }
 
-func readProgram(cmd *cobra.Command, path string, extraContracts contractFiles) ([]byte, error) {
+// readProgram also gives the game that the program is part of, if there is one.
+func readProgram(cmd *cobra.Command, path string, extraContracts contractFiles) ([]byte, *project.Project, error) {
 	if isBareProgram(path) {
-		return os.ReadFile(path)
+		encoded, err := os.ReadFile(path)
+		return encoded, nil, err
 	}
-	contracts, err := extraContracts.load()
+	game, cartridge, err := buildGame(cmd, path, extraContracts)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	cartridge, diagnostics, err := project.Load(path, project.Options{Contracts: contracts})
-	if err := diagnostics.Print(cmd.ErrOrStderr()); err != nil {
-		return nil, err
-	}
-	if errors.Is(err, project.ErrBuildFailed) {
-		return nil, exitCode(exitError)
-	} else if err != nil {
-		return nil, err
-	}
-	return cartridge.Program, nil
+	return cartridge.Program, game, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/internal/cli/starter"
+	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
@@ -25,6 +26,9 @@ its saves are kept under.`,
 				return usagef("name the game's folder")
 			}
 			folder, err := filepath.Abs(args[0])
+			if err == nil {
+				err = newGuard().Check(output.File{Path: folder, Kind: output.Folder})
+			}
 			if err != nil {
 				return err
 			}

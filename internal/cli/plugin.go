@@ -15,6 +15,7 @@ func newPluginCommand() *cobra.Command {
 		newPluginListCommand(),
 		newPluginRemoveCommand(),
 		newPluginNewCommand(),
+		newPluginBindingsCommand(),
 		newPluginCheckCommand(),
 		newPluginReplayCommand(),
 	)

@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"path/filepath"
+	"regexp"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/internal/config"
+	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/conformance"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/wire"
@@ -46,11 +49,28 @@ func (f *soloFlags) resolve(domain, name string) (host.Plugin, error) {
 	if err == nil {
 		err = loaded.CheckDomains(domain)
 	}
+	if err == nil {
+		err = f.checkImages()
+	}
 	if err != nil {
 		return host.Plugin{}, err
 	}
 	return loaded.Resolve(domain, name)
 }
+
+// checkImages holds --images to the rule for outputs, with every file in it that a failure's images could replace.
+func (f *soloFlags) checkImages() error {
+	outputs := []output.File{{Path: f.images.Path, Kind: output.Folder}}
+	entries, _ := os.ReadDir(f.images.Path)
+	for _, entry := range entries {
+		if imageName.MatchString(entry.Name()) {
+			outputs = append(outputs, output.File{Path: filepath.Join(f.images.Path, entry.Name()), Kind: output.PNG})
+		}
+	}
+	return newGuard().Check(outputs...)
+}
+
+var imageName = regexp.MustCompile(`-(expected|actual|difference)\.png$`)
 
 // dialer starts the plugin as a console would, in its sandbox.
 func (f *soloFlags) dialer(plugin host.Plugin) conformance.Dialer {

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/internal/cli/scaffold"
+	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
@@ -19,6 +21,9 @@ func newPluginNewCommand() *cobra.Command {
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c, err := contracts.find(args[0])
+			if err == nil {
+				err = newGuard().Check(output.File{Path: filepath.Clean(args[1]), Kind: output.Folder})
+			}
 			if err != nil {
 				return err
 			}

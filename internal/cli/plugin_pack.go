@@ -12,13 +12,14 @@ import (
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/internal/install"
+	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
 func newPluginPackCommand() *cobra.Command {
 	var manifest install.Manifest
 	var grants []string
-	var output string
+	var out string
 	var extraContracts contractFiles
 	cmd := &cobra.Command{
 		Use:   "pack DOMAIN PROGRAM [FILE...]",
@@ -51,11 +52,14 @@ it, their checksums, and the grants that it asks for. Prints the archive's name.
 			if err != nil {
 				return err
 			}
-			output = cmp.Or(output, manifest.Name+"-"+manifest.Version+install.Extension)
-			if err := draft.Write(output); err != nil {
+			out = cmp.Or(out, manifest.Name+"-"+manifest.Version+install.Extension)
+			if err := newGuard(append(draft.Sources(), extraContracts...)...).Check(output.File{Path: out, Kind: output.Package}); err != nil {
 				return err
 			}
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), output)
+			if err := output.Write(out, 0o666, draft.Write); err != nil || output.IsStream(out) {
+				return err
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), out)
 			return err
 		},
 	}
@@ -63,7 +67,7 @@ it, their checksums, and the grants that it asks for. Prints the archive's name.
 	cmd.Flags().StringVar(&manifest.Version, "version", "0.1.0", "the plugin's own `version`")
 	cmd.Flags().StringVar(&manifest.Platform, "platform", "", "`OS/ARCH` or any (default: this machine's, or any for a script)")
 	cmd.Flags().StringArrayVar(&grants, "grant", nil, "ask for a `GRANT`: "+sandbox.GrantForms+"; repeatable")
-	cmd.Flags().StringVarP(&output, "output", "o", "", "the `file` to write (default: NAME-VERSION"+install.Extension+")")
+	cmd.Flags().StringVarP(&out, "output", "o", "", "the `file` to write (default: NAME-VERSION"+install.Extension+")")
 	extraContracts.register(cmd)
 	return cmd
 }

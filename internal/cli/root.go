@@ -48,6 +48,8 @@ cartridge from your library; the flags of run apply to it too.`,
   prometeu new my-game && prometeu run my-game --watch
   prometeu swap gfx term      # while a game runs`,
 	}
+	root.Version = longVersion()
+	root.SetVersionTemplate("{{.Version}}\n")
 	addHub(root)
 	root.AddCommand(
 		newRunCommand(),
@@ -61,6 +63,7 @@ cartridge from your library; the flags of run apply to it too.`,
 		newDoctorCommand(),
 		newNewCommand(),
 		newPluginCommand(),
+		newSavesCommand(),
 		newVersionCommand(),
 	)
 	addCompletions(root)

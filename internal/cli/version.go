@@ -21,7 +21,7 @@ func newVersionCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			line := version
 			if !short {
-				line = fmt.Sprintf("prometeu %s (%s%s, %s/%s)", version, commit(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+				line = longVersion()
 			}
 			_, err := fmt.Fprintln(cmd.OutOrStdout(), line)
 			return err
@@ -29,6 +29,10 @@ func newVersionCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&short, "short", false, "print only the number")
 	return cmd
+}
+
+func longVersion() string {
+	return fmt.Sprintf("prometeu %s (%s%s, %s/%s)", version, commit(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 // commit names the source of this build, if Go recorded it, as the start of a list.

@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prometeu-go/prometeu/core/saves"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -118,6 +119,23 @@ func (c *Config) DataDir() (string, error) {
 // SavesDir holds a folder for each game. It may not exist yet.
 func (c *Config) SavesDir() (string, error) { return inside(c.DataDir, "saves") }
 
+// DataDirs lists the data folder, and the usual one that it may stand in for.
+func (c *Config) DataDirs() []string {
+	var dirs []string
+	for _, find := range []func() (string, error){c.DataDir, dataHome} {
+		if dir, err := find(); err == nil && !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// Saves gives the save folders, as this user's games meet them.
+func (c *Config) Saves() (saves.Store, error) {
+	dir, err := c.DataDir()
+	return saves.Store{Dir: dir, UserKey: userAuthor}, err
+}
+
 // LibraryDir holds the cartridges that the hub offers. It may not exist yet.
 func (c *Config) LibraryDir() (string, error) { return inside(c.DataDir, "library") }
 
@@ -144,7 +162,7 @@ func readSmallFile(path string) ([]byte, error) {
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if len(data) > limit {
-		return nil, fmt.Errorf("%s is over the limit of 1 MiB for a config file", path)
+		return nil, fmt.Errorf("%s is over the limit of 1 MiB for a config file or a key", path)
 	}
 	return data, err
 }

@@ -85,7 +85,7 @@ func TestWhichPluginsAreTried(t *testing.T) {
 		{"", "--config terminal", "gfx", "term"},
 		{"", "--config headless", "gfx", "headless"},
 		{"", "--use gfx=glfw", "gfx", "glfw"},
-		{"", "--use gfx=term --use gfx=glfw", "gfx", "glfw"},
+		{"", "--config terminal --use gfx=glfw", "gfx", "glfw"},
 		{"", "--use gfx=term", "audio", "beep headless"},
 		{"", "--set gfx.scale=2", "gfx", "glfw term headless"},
 		{"", "--headless --use gfx=term", "gfx", "term"},

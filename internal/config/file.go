@@ -89,7 +89,14 @@ func decode[T any](path string, data []byte, target *T) error {
 		message = fmt.Sprintf("%s needs %s", strings.Join(key, "."), shapeOf(key))
 	}
 	line, column := mistake.Position()
-	return &textfile.Error{File: path, Line: line, Column: column, Message: message}
+	offset := column - 1 // the library counts bytes, and takes a character's first byte for all of it
+	for _, before := range bytes.SplitAfter(text, []byte("\n"))[:line-1] {
+		offset += len(before)
+	}
+	if stray := textfile.StrayAt(text, offset); stray != "" && (strings.Contains(message, "U+00") || !strings.Contains(message, `"`)) {
+		message = stray
+	}
+	return textfile.ErrorAt(path, text, offset, message)
 }
 
 func keysBeside(key toml.Key) string {

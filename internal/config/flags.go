@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -14,6 +15,7 @@ import (
 // Flags are the flags that choose plugins and their policies, as they were typed.
 type Flags struct {
 	uses, settings, grants   []string
+	defaultUses              []string
 	sandbox, config, dataDir string
 }
 
@@ -22,6 +24,11 @@ func (f *Flags) Register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.settings, "set", nil, "give a plugin a setting: `DOMAIN.KEY=VALUE`; repeatable")
 	flags.StringArrayVar(&f.grants, "allow", nil, "let a plugin out of its sandbox: `DOMAIN=GRANT`, one of "+sandbox.GrantForms+"; repeatable")
 	flags.StringVar(&f.sandbox, "sandbox", "", "`off` runs plugins with no confinement")
+	f.RegisterFolders(flags)
+}
+
+// RegisterFolders adds only --config and --data-dir.
+func (f *Flags) RegisterFolders(flags *pflag.FlagSet) {
 	flags.StringVar(&f.config, "config", "", "a config `FILE`, or a shipped profile: "+strings.Join(profiles, ", "))
 	flags.StringVar(&f.dataDir, "data-dir", "", "keep saves and the library in `DIR`")
 }
@@ -32,7 +39,7 @@ func (f *Flags) RegisterUse(flags *pflag.FlagSet) {
 }
 
 // UseByDefault makes choices, as DOMAIN=PLUGIN, that any --use overrides.
-func (f *Flags) UseByDefault(uses ...string) { f.uses = append(uses, f.uses...) }
+func (f *Flags) UseByDefault(uses ...string) { f.defaultUses = uses }
 
 // Options checks the flags' form. Its error is bad usage.
 func (f *Flags) Options() (options Options, err error) {
@@ -47,7 +54,7 @@ func (f *Flags) Options() (options Options, err error) {
 		values                []string
 		parse                 func(domain, rest string) (Domain, error)
 	}{
-		{"use", "DOMAIN=PLUGIN", "=", f.uses, parseUse},
+		{"use", "DOMAIN=PLUGIN", "=", slices.Concat(f.defaultUses, f.uses), parseUse},
 		{"set", "DOMAIN.KEY=VALUE", ".", f.settings, parseSetting},
 		{"allow", "DOMAIN=GRANT", "=", f.grants, parseAllow},
 	} {
@@ -63,6 +70,9 @@ func (f *Flags) Options() (options Options, err error) {
 			options.Layer = options.under(Layer{Domains: map[string]Domain{name: domain}})
 		}
 	}
+	if _, err := ByDomain("use", "DOMAIN=PLUGIN", f.uses); err != nil {
+		return Options{}, err
+	}
 	if f.config != "" && !isProfile(f.config) {
 		if options.Config, err = install.Absolute(".", f.config); err != nil {
 			return Options{}, err
@@ -70,6 +80,22 @@ func (f *Flags) Options() (options Options, err error) {
 	}
 	err = options.anchor(".")
 	return options, err
+}
+
+// ByDomain reads the values of a flag that takes one for each domain, as DOMAIN=VALUE. Its error is bad usage.
+func ByDomain(flag, form string, values []string) (map[string]string, error) {
+	chosen := map[string]string{}
+	for _, text := range values {
+		domain, value, _ := strings.Cut(text, "=")
+		if domain == "" || value == "" {
+			return nil, fmt.Errorf("--%s takes %s, not %q", flag, form, text)
+		}
+		if first, repeated := chosen[domain]; repeated && first != value {
+			return nil, fmt.Errorf("--%s is given twice for %s, as %q and as %q; keep one", flag, domain, first, value)
+		}
+		chosen[domain] = value
+	}
+	return chosen, nil
 }
 
 func parseUse(domain, plugin string) (Domain, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/prometeu-go/prometeu/core/sandbox"
@@ -24,6 +25,8 @@ type Domain struct {
 	Allow     []sandbox.Grant    `toml:"allow" json:"allow,omitempty"`
 	Settings  map[string]Setting `toml:"settings" json:"settings,omitempty"`
 	Limits    sandbox.Limits     `toml:"limits" json:"limits,omitzero"`
+	// SettingDirs has, for each setting, the folder that it would start from if it were a relative path.
+	SettingDirs map[string]string `toml:"-" json:"setting_dirs,omitempty"`
 
 	// shipped says that the fallbacks are a profile's. They don't apply to a plugin that the user names.
 	shipped bool
@@ -74,11 +77,15 @@ func (d Domain) under(top Domain) Domain {
 	d.Use = cmp.Or(top.Use, d.Use)
 	d.Allow = slices.Concat(d.Allow, top.Allow)
 	d.Limits = top.Limits.Or(d.Limits)
-	settings := map[string]Setting{}
-	maps.Copy(settings, d.Settings)
-	maps.Copy(settings, top.Settings)
-	d.Settings = settings
+	d.Settings, d.SettingDirs = overlay(d.Settings, top.Settings), overlay(d.SettingDirs, top.SettingDirs)
 	return d
+}
+
+func overlay[V any](bottom, top map[string]V) map[string]V {
+	both := map[string]V{}
+	maps.Copy(both, bottom)
+	maps.Copy(both, top)
+	return both
 }
 
 // anchor makes the layer's paths absolute, taking relative ones from a folder.
@@ -92,8 +99,14 @@ func (l *Layer) anchor(dir string) (err error) {
 			if domain.Use, err = install.Absolute(dir, domain.Use); err != nil {
 				return err
 			}
-			l.Domains[name] = domain
 		}
+		domain.SettingDirs = map[string]string{}
+		for key := range domain.Settings {
+			if domain.SettingDirs[key], err = filepath.Abs(dir); err != nil {
+				return err
+			}
+		}
+		l.Domains[name] = domain
 		for i, plugin := range domain.Fallbacks {
 			if isPath(plugin) {
 				paths = append(paths, &domain.Fallbacks[i])

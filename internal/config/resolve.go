@@ -66,11 +66,7 @@ func (c *Config) Choose(choice Choice) (host.Plugin, error) {
 
 func (c *Config) resolve(domain, name string) (host.Plugin, error) {
 	choices, policy := c.merged.Domains[domain], policyOf(domain)
-	plugin := host.Plugin{Settings: map[string]string{}}
-	for key, value := range choices.Settings {
-		plugin.Settings[key] = string(value)
-	}
-
+	var plugin host.Plugin
 	var err error
 	if address, attaches := strings.CutPrefix(name, sdk.AttachPrefix); attaches {
 		plugin.Name, plugin.Attach = name, address
@@ -97,6 +93,7 @@ func (c *Config) resolve(domain, name string) (host.Plugin, error) {
 			plugin.Grants = append(plugin.Grants, grant)
 		}
 	}
+	plugin.Settings = choices.settingsFor(plugin.Grants)
 	plugin.Limits, plugin.Unconfined = choices.Limits.Or(policy.Limits), c.Unconfined()
 	return plugin, nil
 }

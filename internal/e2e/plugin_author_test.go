@@ -24,6 +24,7 @@ func (m *machine) goTool(folder string, args ...string) {
 	m.t.Helper()
 	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Env = m.path(folder), append(os.Environ(), "GOPROXY=off", "GOWORK=off")
+	cmd.Env = append(cmd.Env, "PATH="+filepath.Dir(prometeu())+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	if output, err := cmd.CombinedOutput(); err != nil {
 		m.t.Fatalf("go %v: %v\n%s", args, err, output)
 	}
@@ -66,7 +67,12 @@ func TestNewPluginsBuildAndPass(t *testing.T) {
 	m.write("dice.json", guideBlock(t, "json"))
 	m.write("game.pbs", guideBlock(t, "pbs"))
 	begin("dice", "--contract", "dice.json")
-	m.goTool(folder, "generate")
+	scaffolded := m.read(folder + "/calls.gen.go")
+	m.write(folder+"/calls.gen.go", "")
+	m.goTool(folder, "generate", "main.go")
+	if m.read(folder+"/calls.gen.go") != scaffolded {
+		t.Error("go generate didn't write the bindings again")
+	}
 	m.goTool(folder, "test")
 	build()
 	m.check(0, "dice", executable, "--contract", "dice.json")

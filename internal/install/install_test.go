@@ -41,7 +41,9 @@ func pack(t *testing.T, version string) (location string, draft *Draft) {
 	draft, err := NewDraft(manifest, filepath.Join(dir, "run"), []string{filepath.Join(dir, "lib")})
 	check(t, err)
 	location = filepath.Join(dir, "out"+Extension)
-	check(t, draft.Write(location))
+	var archive bytes.Buffer
+	check(t, draft.Write(&archive))
+	check(t, os.WriteFile(location, archive.Bytes(), 0o644))
 	return location, draft
 }
 

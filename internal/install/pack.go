@@ -13,9 +13,9 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/prometeu-go/prometeu/core/sandbox"
-	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
 
@@ -122,38 +122,41 @@ func digestFile(to io.Writer, path string) (File, error) {
 
 func (f File) sameBytes(other File) bool { return f.Size == other.Size && f.SHA256 == other.SHA256 }
 
+// Sources lists the files that go into the package.
+func (d *Draft) Sources() []string { return slices.Sorted(maps.Values(d.sources)) }
+
 // Write makes the archive. The same files always give the same bytes.
-func (d *Draft) Write(out string) error {
-	if existing, err := os.Stat(out); err == nil {
-		for _, source := range d.sources {
-			if info, err := os.Stat(source); err == nil && os.SameFile(info, existing) {
-				return fmt.Errorf("%s is one of the files to pack; choose another output", out)
-			}
-		}
-	}
+func (d *Draft) Write(file io.Writer) error {
 	manifest, err := json.MarshalIndent(d.Manifest, "", "  ")
 	if err != nil {
 		return err
 	}
-	return cart.ReplaceFile(out, 0o666, func(file io.Writer) error {
-		archive := zip.NewWriter(file)
-		entry, err := archive.Create(manifestName)
-		if err != nil {
+	archive := zip.NewWriter(file)
+	entry, err := archive.Create(manifestName)
+	if err != nil {
+		return err
+	}
+	if _, err := entry.Write(append(manifest, '\n')); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Files)) {
+		if entry, err = archive.Create(path.Join(filesFolder, name)); err != nil {
 			return err
 		}
-		if _, err := entry.Write(append(manifest, '\n')); err != nil {
+		if written, err := digestFile(entry, d.sources[name]); err != nil {
 			return err
+		} else if !written.sameBytes(d.Files[name]) {
+			return fmt.Errorf("%s changed while it was being packed", d.sources[name])
 		}
-		for _, name := range slices.Sorted(maps.Keys(d.Files)) {
-			if entry, err = archive.Create(path.Join(filesFolder, name)); err != nil {
-				return err
-			}
-			if written, err := digestFile(entry, d.sources[name]); err != nil {
-				return err
-			} else if !written.sameBytes(d.Files[name]) {
-				return fmt.Errorf("%s changed while it was being packed", d.sources[name])
-			}
-		}
-		return archive.Close()
-	})
+	}
+	return archive.Close()
+}
+
+// IsPackage tells whether an archive is laid out as a package, sound or not.
+func IsPackage(archive *zip.Reader) bool {
+	isForeign := func(file *zip.File) bool {
+		return file.Name != manifestName && !strings.HasPrefix(file.Name, filesFolder+"/")
+	}
+	_, err := fs.Stat(archive, manifestName)
+	return err == nil && !slices.ContainsFunc(archive.File, isForeign)
 }

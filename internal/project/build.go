@@ -102,7 +102,7 @@ func (p *Project) compile(input pbs.Input, chosen settings, diagnostics pbs.Diag
 	}
 	manifest := chosen.manifest(program.Domains)
 	diagnostics = append(diagnostics, checkCapabilities(manifest.Capabilities, program.Domains, input.Contracts)...)
-	return &cart.Cartridge{Manifest: manifest, Program: pbx.Encode(program.PBX)}, diagnostics, nil
+	return &cart.Cartridge{Manifest: manifest, Program: pbx.Encode(program.PBX), FromSource: true}, diagnostics, nil
 }
 
 // checkCapabilities only warns: it is the console that withholds a capability, with a Trap.

@@ -134,18 +134,3 @@ func TestOneBuildReportsAssetsAndSources(t *testing.T) {
 		t.Errorf("got %s", diagnostics)
 	}
 }
-
-func TestAnOutputAmongTheGamesFilesIsRefused(t *testing.T) {
-	contents := files(`{"name": "g"}`, quiet)
-	contents["assets/a.txt"] = &fstest.MapFile{}
-	t.Chdir(onDisk(t, contents))
-	game, err := project.Open(".", project.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for output, refused := range map[string]bool{"prometeu.json": true, "src/main.pbs": true, "assets/new/game.pmc": true, "game.pmc": false, "assets2/x": false} {
-		if err := game.CheckOutput(output); (err != nil) != refused {
-			t.Errorf("%s: got %v", output, err)
-		}
-	}
-}

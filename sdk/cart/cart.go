@@ -1,11 +1,11 @@
 // Package cart reads and writes cartridges.
 //
-// A cartridge is three files: a manifest, a program and, optionally, a pack of
-// assets. They lie in a folder, or zipped in a .pmc. The same cartridge is
-// always written as the same bytes.
+// A cartridge is a manifest, a program and, optionally, a pack of assets and its
+// author's signature. They lie in a folder, or zipped in a .pmc. The same
+// cartridge is always written as the same bytes.
 //
-// A cartridge is untrusted. Open checks the container, the manifest and the
-// pack's index; the program is the verifier's to check, in package pbx.
+// A cartridge is untrusted. Open checks the container, the manifest, the pack's
+// index and the signature; the program is the verifier's to check, in package pbx.
 package cart
 
 import (
@@ -15,14 +15,19 @@ import (
 	"io/fs"
 
 	"github.com/prometeu-go/prometeu/sdk/cart/pack"
+	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
 
 // The files of a cartridge.
 const (
-	ManifestFile = "manifest.json"
-	ProgramFile  = "program.pbx"
-	AssetsFile   = "assets.pa"
+	ManifestFile  = "manifest.json"
+	ProgramFile   = "program.pbx"
+	AssetsFile    = "assets.pa"
+	SignatureFile = "signature.minisig"
 )
+
+// Files names every file that a cartridge may have.
+func Files() []string { return []string{ManifestFile, ProgramFile, AssetsFile, SignatureFile} }
 
 const (
 	// Extension ends the name of a zipped cartridge.
@@ -40,6 +45,11 @@ type Cartridge struct {
 	Manifest Manifest
 	Program  []byte // PBX, not yet verified
 	Assets   []byte // a pack, or empty
+	// FromSource marks a cartridge that this process compiled, and so is the user's own work. No file can set it.
+	FromSource bool
+
+	signature []byte // verified, or nil
+	author    string
 }
 
 // Open reads the cartridge in a folder or a .pmc.
@@ -71,7 +81,16 @@ func read(files container) (*Cartridge, error) {
 	if _, err := pack.Open(bytes.NewReader(assets), int64(len(assets))); err != nil {
 		return nil, fmt.Errorf("%s: %w", AssetsFile, err)
 	}
-	return &Cartridge{Manifest: manifest, Program: program, Assets: assets}, nil
+	cartridge := &Cartridge{Manifest: manifest, Program: program, Assets: assets}
+	if cartridge.signature, err = files.read(SignatureFile, maxSignatureSize); errors.Is(err, fs.ErrNotExist) {
+		return cartridge, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if cartridge.author, err = cartridge.verify(cartridge.signature); err != nil {
+		return nil, err
+	}
+	return cartridge, nil
 }
 
 func readManifest(files container) (Manifest, error) {
@@ -82,4 +101,16 @@ func readManifest(files container) (Manifest, error) {
 		return Manifest{}, err
 	}
 	return ParseManifest(data)
+}
+
+// Exists reports whether a folder or a file is a cartridge of any version, sound or not.
+func Exists(path string) bool {
+	found, err := within(path, func(files container) (found stamp, err error) {
+		data, err := files.read(ManifestFile, maxManifestSize)
+		if err == nil {
+			err = textfile.DecodeJSON(ManifestFile, data, &found)
+		}
+		return found, err
+	})
+	return err == nil && found.Magic == Magic
 }

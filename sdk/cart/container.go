@@ -65,7 +65,7 @@ type folder string
 
 func openFolder(location string) (folder, error) {
 	total := int64(0)
-	for _, name := range []string{ManifestFile, ProgramFile, AssetsFile} {
+	for _, name := range Files() {
 		info, err := os.Lstat(filepath.Join(location, name))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue

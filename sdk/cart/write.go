@@ -19,8 +19,9 @@ import (
 )
 
 // Write stores a cartridge: zipped if the path ends in .pmc, else as a folder.
-// In a folder it touches only the cartridge's three files, and it refuses a
-// folder that holds something and isn't a cartridge.
+// In a folder it touches only the cartridge's own files, and it refuses a
+// folder that holds something and isn't a cartridge. One that was changed since
+// it was signed is written unsigned.
 func Write(cartridge *Cartridge, path string) error {
 	if strings.EqualFold(filepath.Ext(path), Extension) {
 		return ReplaceFile(path, 0o666, func(file io.Writer) error { return WriteArchive(cartridge, file) })
@@ -41,8 +42,11 @@ func Write(cartridge *Cartridge, path string) error {
 			return err
 		}
 	}
-	if len(cartridge.Assets) == 0 {
-		if err := os.Remove(filepath.Join(path, AssetsFile)); !errors.Is(err, fs.ErrNotExist) {
+	for _, name := range Files() {
+		if slices.ContainsFunc(members, func(written member) bool { return written.name == name }) {
+			continue
+		}
+		if err := os.Remove(filepath.Join(path, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -117,12 +121,17 @@ func (c *Cartridge) members() ([]member, error) {
 	if len(manifest) > maxManifestSize {
 		return nil, overLimit(ManifestFile, maxManifestSize)
 	}
-	if len(manifest)+len(c.Program)+len(c.Assets) > MaxSize {
+	if len(manifest)+len(c.Program)+len(c.Assets)+len(c.signature) > MaxSize {
 		return nil, errTooLarge
 	}
 	members := []member{{ManifestFile, manifest}, {ProgramFile, c.Program}}
 	if len(c.Assets) > 0 {
 		members = append(members, member{AssetsFile, c.Assets})
+	}
+	if c.signature != nil {
+		if _, err := c.verify(c.signature); err == nil {
+			members = append(members, member{SignatureFile, c.signature})
+		}
 	}
 	return members, nil
 }
@@ -140,9 +149,7 @@ func checkReplaceable(path string) error {
 	if !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !textfile.IsLitter(entry.Name()) }) {
 		return nil
 	}
-	var found stamp
-	data, err := folder(path).read(ManifestFile, maxManifestSize)
-	if err != nil || textfile.DecodeJSON(ManifestFile, data, &found) != nil || found.Magic != Magic {
+	if !Exists(path) {
 		return fmt.Errorf("%s holds other files and is not a cartridge; choose an empty or a new folder", path)
 	}
 	return nil

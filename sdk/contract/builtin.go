@@ -5,8 +5,6 @@ import (
 	"sync"
 )
 
-//go:generate go run ../bindgen -builtin .. -reference ../../docs/calls.md
-
 //go:embed *.json
 var files embed.FS
 

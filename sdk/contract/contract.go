@@ -2,7 +2,7 @@
 //
 // A domain has one JSON file that lists its calls, statuses and effects. The
 // compiler makes services of it, the core links cartridges and checks replies
-// against it, and sdk/bindgen turns it into Go bindings and a reference page.
+// against it, and `prometeu plugin bindings` turns it into Go and a reference page.
 // A call is known by its name and version; its index in Calls is what travels.
 package contract
 

@@ -20,16 +20,16 @@ func DecodeJSON[T any](file string, data []byte, target *T) error {
 	var mismatch *json.UnmarshalTypeError
 	switch err := json.Unmarshal(text, target); {
 	case errors.As(err, &syntax):
-		return errorAt(file, text, int(syntax.Offset)-1, "not valid JSON: "+explain(syntax, text))
+		return ErrorAt(file, text, int(syntax.Offset)-1, "not valid JSON: "+explain(syntax, text))
 	case errors.As(err, &mismatch):
 		subject := "the file"
 		if mismatch.Field != "" {
 			// The path before the key has the names of embedded Go types in it.
 			subject = fmt.Sprintf("%q", mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:])
 		}
-		return errorAt(file, text, int(mismatch.Offset)-1, fmt.Sprintf("%s needs %s, but has %s", subject, describe(mismatch.Type), mismatch.Value))
+		return ErrorAt(file, text, int(mismatch.Offset)-1, fmt.Sprintf("%s needs %s, but has %s", subject, describe(mismatch.Type), mismatch.Value))
 	case err != nil:
-		return errorAt(file, text, 0, err.Error())
+		return ErrorAt(file, text, 0, err.Error())
 	}
 	return nil
 }
@@ -40,8 +40,11 @@ func explain(syntax *json.SyntaxError, text []byte) string {
 	if len(read) == 0 {
 		return "the file is empty"
 	}
+	stray := StrayAt(text, int(syntax.Offset)-1)
 	switch last, before := read[len(read)-1], bytes.TrimSpace(read[:len(read)-1]); {
 	case !strings.HasPrefix(syntax.Error(), "invalid character"):
+	case stray != "":
+		return stray
 	case (last == '}' || last == ']') && bytes.HasSuffix(before, []byte(",")):
 		return fmt.Sprintf("remove the comma before this %c", last)
 	case last == '/':
@@ -89,10 +92,10 @@ func (c keyChecker) check(shape reflect.Type) error {
 		key := fmt.Sprint(token)
 		member, err := memberType(shape, key)
 		if err != nil {
-			return errorAt(c.file, c.text, start, err.Error())
+			return ErrorAt(c.file, c.text, start, err.Error())
 		}
 		if seen[key] {
-			return errorAt(c.file, c.text, start, fmt.Sprintf("the key %q is given twice", key))
+			return ErrorAt(c.file, c.text, start, fmt.Sprintf("the key %q is given twice", key))
 		}
 		seen[key] = true
 		if err := c.check(member); err != nil {

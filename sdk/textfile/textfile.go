@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 )
@@ -35,18 +36,36 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
 }
 
-func errorAt(file string, text []byte, offset int, message string) *Error {
+// ErrorAt reports a fault at a byte of a file's decoded text.
+func ErrorAt(file string, text []byte, offset int, message string) *Error {
 	before := text[:max(0, min(offset, len(text)))]
 	line := before[bytes.LastIndexByte(before, '\n')+1:]
 	return &Error{file, 1 + bytes.Count(before, []byte{'\n'}), 1 + utf8.RuneCount(line), message}
 }
 
+// StrayAt is a message for a syntax error at a byte that starts a character beyond ASCII, and "" for any other. Text
+// that was pasted from a page or a word processor has such characters, which look like the ones that they replace.
+func StrayAt(text []byte, offset int) string {
+	character, size := utf8.DecodeRune(text[max(0, min(offset, len(text))):])
+	switch {
+	case size < 2:
+		return ""
+	case character == '\u00a0' || character == '\u202f':
+		return fmt.Sprintf("this is a no-break space (%U); type an ordinary space", character)
+	case unicode.IsSpace(character) || !unicode.IsGraphic(character):
+		return fmt.Sprintf("this is an invisible character (%U); remove it, or type an ordinary space", character)
+	case unicode.In(character, unicode.Pi, unicode.Pf):
+		return fmt.Sprintf(`this is a curly quote, %c (%[1]U); type a straight one, "`, character)
+	}
+	return fmt.Sprintf("%c (%[1]U) can't stand here, outside quotes", character)
+}
+
 // Decode returns a file's text as UTF-8, honouring and dropping a byte order
 // mark, with every line ending in "\n". Any error is an *Error.
 func Decode(file string, data []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, _, err := transform.Bytes(utf.BOMOverride(transform.Nop), data)
 	if err != nil {
-		return nil, errorAt(file, text, len(text), err.Error())
+		return nil, ErrorAt(file, text, len(text), err.Error())
 	}
 	if bytes.ContainsRune(text, '\r') {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
@@ -57,7 +76,7 @@ func Decode(file string, data []byte) ([]byte, error) {
 	for offset := 0; ; {
 		character, size := utf8.DecodeRune(text[offset:])
 		if character == utf8.RuneError && size == 1 {
-			return nil, errorAt(file, text, offset, "this is not UTF-8 text; save the file as UTF-8")
+			return nil, ErrorAt(file, text, offset, "this is not UTF-8 text; save the file as UTF-8")
 		}
 		offset += size
 	}

@@ -3,7 +3,7 @@ package main
 
 import "github.com/prometeu-go/prometeu/sdk/plugin"
 
-//go:generate go run github.com/prometeu-go/prometeu/sdk/bindgen -o calls.gen.go achievements.json
+//go:generate go run github.com/prometeu-go/prometeu/cmd/prometeu plugin bindings achievements.json -o calls.gen.go
 
 func main() { plugin.Serve(newPlugin()) }
 

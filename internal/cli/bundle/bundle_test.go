@@ -25,13 +25,13 @@ func file(t *testing.T, contents []byte) string {
 }
 
 func sample(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "game")
-	must(0, bundle.Write(bundle.Contents{
+	var whole bytes.Buffer
+	must(0, bundle.Contents{
 		Console:   file(t, []byte("the console, long enough to end in a mark")),
 		Cartridge: &cart.Cartridge{Manifest: cart.Manifest{Title: "Game"}, Program: []byte("code")},
 		Files:     map[string]string{"programs/window": file(t, []byte("a plugin"))},
-	}, path))
-	return path
+	}.Write(&whole))
+	return file(t, whole.Bytes())
 }
 
 func TestABundleGivesBackWhatItCarries(t *testing.T) {
@@ -76,16 +76,5 @@ func TestADamagedProgramIsNeverUnpacked(t *testing.T) {
 	}
 	if left := must(filepath.Glob(filepath.Join(cache, "*", "*"))); len(left) > 0 {
 		t.Errorf("left %q", left)
-	}
-}
-
-func TestOnlyABundleIsReplaced(t *testing.T) {
-	contents := bundle.Contents{Console: file(t, []byte("console")), Cartridge: &cart.Cartridge{}}
-	if err := bundle.Write(contents, sample(t)); err != nil {
-		t.Errorf("over a bundle: %v", err)
-	}
-	notes := file(t, []byte("notes"))
-	if err := bundle.Write(contents, notes); err == nil || string(must(os.ReadFile(notes))) != "notes" {
-		t.Errorf("over another file: %v", err)
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"archive/zip"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -23,37 +21,26 @@ type Contents struct {
 	Files map[string]string
 }
 
-// Write makes a bundle. The same contents always give the same bytes. It
-// replaces only a bundle or an empty file, since no extension guards the name.
-func Write(contents Contents, path string) error {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		old, err := Open(path)
-		if old != nil {
-			old.Close()
-		} else if !errors.Is(err, ErrDamaged) {
-			return fmt.Errorf("%s exists and is not a bundle; remove it, or choose another output", path)
-		}
+// Write makes a bundle. The same contents always give the same bytes.
+func (c Contents) Write(destination io.Writer) error {
+	console, err := os.Open(c.Console)
+	if err != nil {
+		return err
 	}
-	return cart.ReplaceFile(path, 0o777, func(destination io.Writer) error {
-		console, err := os.Open(contents.Console)
-		if err != nil {
-			return err
-		}
-		defer console.Close()
-		size, err := io.Copy(destination, console)
-		if err != nil {
-			return err
-		}
-		archive := zip.NewWriter(destination)
-		archive.SetOffset(size)
-		if err := contents.addTo(archive); err != nil {
-			return err
-		}
-		if err := archive.SetComment(mark); err != nil {
-			return err
-		}
-		return archive.Close()
-	})
+	defer console.Close()
+	size, err := io.Copy(destination, console)
+	if err != nil {
+		return err
+	}
+	archive := zip.NewWriter(destination)
+	archive.SetOffset(size)
+	if err := c.addTo(archive); err != nil {
+		return err
+	}
+	if err := archive.SetComment(mark); err != nil {
+		return err
+	}
+	return archive.Close()
 }
 
 func (c Contents) addTo(archive *zip.Writer) error {

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/prometeu-go/prometeu/internal/bindgen"
 	"github.com/prometeu-go/prometeu/internal/cli/starter"
 	"github.com/prometeu-go/prometeu/sdk"
-	"github.com/prometeu-go/prometeu/sdk/bindgen/gocode"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -103,8 +103,8 @@ func (f files) render(name, templateName string, project Project) error {
 func (f files) addDomain(c *contract.Contract, contractFile string) error {
 	var errs [3]error
 	f[contractFile], errs[0] = json.MarshalIndent(c, "", "  ")
-	f["calls.gen.go"], errs[1] = gocode.Bindings(c, "main", false)
-	f["domain.go"], errs[2] = gocode.Skeleton(c)
+	f["calls.gen.go"], errs[1] = bindgen.Bindings(c, "main", false)
+	f["domain.go"], errs[2] = bindgen.Skeleton(c)
 	return errors.Join(errs[:]...)
 }
 

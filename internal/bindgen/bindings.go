@@ -1,5 +1,5 @@
-// Package gocode writes a contract as Go: the typed bindings, and an implementation to start from.
-package gocode
+// Package bindgen writes a contract as Go, the typed bindings and an implementation to start from, and as a reference page.
+package bindgen
 
 import (
 	"bytes"
@@ -126,8 +126,8 @@ func goType(t contract.Type) string {
 		contract.Bool: "bool", contract.Str: "string", contract.Bytes: "[]byte"}[t.Plain()]
 }
 
-// Join lists fields, each in its own words, with commas between.
-func Join(fields []contract.Field, each func(int, contract.Field) string) string {
+// join lists fields, each in its own words, with commas between.
+func join(fields []contract.Field, each func(int, contract.Field) string) string {
 	texts := make([]string, len(fields))
 	for i, field := range fields {
 		texts[i] = each(i, field)
@@ -136,18 +136,18 @@ func Join(fields []contract.Field, each func(int, contract.Field) string) string
 }
 
 func declare(fields []contract.Field) string {
-	return Join(fields, func(_ int, f contract.Field) string { return local(f.Name) + " " + goType(f.Type) })
+	return join(fields, func(_ int, f contract.Field) string { return local(f.Name) + " " + goType(f.Type) })
 }
 
 func names(fields []contract.Field) string {
-	return Join(fields, func(_ int, f contract.Field) string { return local(f.Name) })
+	return join(fields, func(_ int, f contract.Field) string { return local(f.Name) })
 }
 
 // returns names the results, unless a parameter has one of their names.
 func returns(call contract.Call) string {
 	for _, result := range call.Results {
 		if slices.ContainsFunc(call.Params, func(p contract.Field) bool { return p.Name == result.Name }) {
-			return "(" + Join(call.Results, func(_ int, f contract.Field) string { return goType(f.Type) }) + ")"
+			return "(" + join(call.Results, func(_ int, f contract.Field) string { return goType(f.Type) }) + ")"
 		}
 	}
 	return "(" + declare(call.Results) + ")"
@@ -155,7 +155,7 @@ func returns(call contract.Call) string {
 
 // values wraps variables as wire values.
 func values(fields []contract.Field) string {
-	return Join(fields, func(_ int, f contract.Field) string {
+	return join(fields, func(_ int, f contract.Field) string {
 		if f.Type.IsEnum() {
 			return fmt.Sprintf("wire.Int(int64(%s))", local(f.Name))
 		}
@@ -172,7 +172,7 @@ func asEnum(t contract.Type, expression string) string {
 
 // fromValues reads a query's arguments.
 func fromValues(fields []contract.Field) string {
-	return Join(fields, func(i int, f contract.Field) string {
+	return join(fields, func(i int, f contract.Field) string {
 		read := exported(string(f.Type.Plain()))
 		if plain := f.Type.Plain(); plain != contract.Int && plain != contract.Bytes {
 			read += "()"
@@ -185,7 +185,7 @@ func fromValues(fields []contract.Field) string {
 func unpack(method string, fields []contract.Field) string {
 	var code strings.Builder
 	word := 0
-	arguments := Join(fields, func(i int, f contract.Field) string {
+	arguments := join(fields, func(i int, f contract.Field) string {
 		name, plain := local(f.Name), f.Type.Plain()
 		if plain != contract.Str && plain != contract.Bytes {
 			fmt.Fprintf(&code, "%s := args.%s(%d)\n", name, exported(string(plain)), word)
@@ -207,7 +207,7 @@ func unpack(method string, fields []contract.Field) string {
 }
 
 func zeros(fields []contract.Field) string {
-	return Join(fields, func(_ int, f contract.Field) string {
+	return join(fields, func(_ int, f contract.Field) string {
 		return map[contract.Type]string{contract.Int: "0", contract.Float: "0",
 			contract.Bool: "false", contract.Str: `""`, contract.Bytes: "nil"}[f.Type.Plain()]
 	})

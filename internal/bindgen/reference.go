@@ -1,11 +1,10 @@
-package main
+package bindgen
 
 import (
 	"bytes"
 	"fmt"
 	"strings"
 
-	"github.com/prometeu-go/prometeu/sdk/bindgen/gocode"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -17,8 +16,8 @@ Each call is shown as a game makes it, with its name on the wire and its cost in
 marked. A call without results is a command: it is batched, and the game doesn't wait for it.
 `
 
-// reference gives the Markdown page for some contracts.
-func reference(contracts []*contract.Contract) []byte {
+// Reference gives the Markdown page for some contracts.
+func Reference(contracts []*contract.Contract) []byte {
 	page := bytes.NewBufferString(referenceIntro)
 	for _, c := range contracts {
 		fmt.Fprintf(page, "\n## %s\n\nContract version %d. %s\n", c.Domain, c.Version, c.Doc)
@@ -73,7 +72,7 @@ func writeCalls(page *bytes.Buffer, c *contract.Contract, heading string, consol
 }
 
 func fieldList(fields []contract.Field) string {
-	return gocode.Join(fields, func(_ int, f contract.Field) string {
+	return join(fields, func(_ int, f contract.Field) string {
 		switch f.Type {
 		case contract.Int:
 			return f.Name
