@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,9 +17,10 @@ import (
 const modulePath = "github.com/prometeu-go/prometeu"
 
 var (
-	// The minimal core, and the two packages under it that start processes and hold the terminal.
+	// The minimal core, and the packages under it that start processes and hold the terminal.
 	minimalCore = []string{"core/vm", "core/host", "core/fault", "core/sandbox", "core/terminal"}
 	domains     = []string{"gfx", "audio", "assets", "fs", "system"}
+	protocol    = []string{"sdk/contract", "sdk/wire", "sdk/cart"}
 )
 
 // importRules says which of the module's packages the code under some folders may import.
@@ -31,11 +33,22 @@ var importRules = []struct {
 		reason: "the SDK is carried out of the checkout on its own"},
 	{folders: []string{"plugins"}, allowed: []string{"sdk", "plugins"},
 		reason: "built-in plugins use only what any plugin author has"},
-	{folders: minimalCore,
-		allowed: append([]string{"sdk/contract", "sdk/wire", "sdk/cart"}, minimalCore...),
-		reason:  "the minimal core knows no domain"},
-	{folders: []string{"core"}, allowed: []string{"core", "sdk"}, except: []string{"internal/pbs", "internal/importer"},
-		reason: "the core receives cartridges, never source, and reaches plugins only as processes"},
+	{folders: []string{"core"}, allowed: []string{"core", "sdk"},
+		reason: "the core receives cartridges, never source, and is handed its plugins"},
+	{folders: minimalCore, allowed: slices.Concat(protocol, minimalCore, []string{"sdk/plugin"}),
+		reason: "the minimal core knows no domain"},
+	{folders: []string{"core/vm"}, allowed: slices.Concat(protocol, []string{"core/vm", "core/fault"}),
+		reason: "the VM knows its host only as an interface"},
+	{folders: []string{"core/session"}, allowed: []string{"sdk", "core/vm", "core/host", "core/fault", "core/input"},
+		except: []string{"core/host/process"}, reason: "a session has no clock, keys, files or screens, and runs on any endpoint"},
+	{folders: []string{"core/capture"}, allowed: []string{"sdk", "core"}, except: []string{"core/shell"},
+		reason: "a capture observes a session, with or without a shell"},
+	{folders: []string{"internal/pbs", "internal/importer"}, allowed: []string{"sdk", "internal/pbs", "internal/importer"},
+		reason: "the toolchain makes cartridges, and runs none"},
+	{folders: []string{"."}, allowed: []string{"core", "sdk", "internal"}, except: []string{"internal/cli"},
+		reason: "the command is built on the embedding API, and not the other way round"},
+	{folders: []string{"cmd"}, allowed: []string{"internal", "plugins", "sdk"},
+		reason: "a main only wires"},
 }
 
 func TestImportsPointOneWay(t *testing.T) {
@@ -66,7 +79,7 @@ func productFiles(t *testing.T) []string {
 		switch {
 		case err != nil:
 			return err
-		case entry.Name() == "testdata" || entry.Name() == ".git":
+		case entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == ".git"):
 			return fs.SkipDir
 		case strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go"):
 			files = append(files, filepath.ToSlash(name))
@@ -96,7 +109,7 @@ func moduleImports(t *testing.T, file string) []string {
 
 func under(name string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool {
-		return name == folder || strings.HasPrefix(name, folder+"/")
+		return name == folder || path.Dir(name) == folder && folder == "." && path.Ext(name) == ".go" || strings.HasPrefix(name, folder+"/")
 	})
 }
 
@@ -112,6 +125,22 @@ func TestMinimalCoreNamesNoDomain(t *testing.T) {
 		for _, domain := range domains {
 			if quoted := strconv.Quote(domain); strings.Contains(string(source), quoted) {
 				t.Errorf("%s names the domain %s", file, quoted)
+			}
+		}
+	}
+}
+
+func TestVMAndCompilerNeedNoTransport(t *testing.T) {
+	for _, system := range []string{"linux", "js"} {
+		list := exec.Command("go", "list", "-deps", "./core/vm", "./core/host", "./internal/pbs")
+		list.Env = append(os.Environ(), "GOOS="+system, "GOARCH="+map[string]string{"linux": "amd64", "js": "wasm"}[system])
+		output, err := list.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+		for imported := range strings.Lines(string(output)) {
+			if strings.Contains(imported, "grpc") || strings.Contains(imported, "protobuf") || strings.Contains(imported, "go-plugin") {
+				t.Errorf("on %s they depend on %s", system, imported)
 			}
 		}
 	}

@@ -13,19 +13,21 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/internal/testenv/pulse"
 	"github.com/prometeu-go/prometeu/internal/testenv/wave"
 	"github.com/prometeu-go/prometeu/sdk/audio"
 	"github.com/prometeu-go/prometeu/sdk/plugin"
 	"github.com/prometeu-go/prometeu/sdk/wire"
+	"github.com/prometeu-go/prometeu/sdk/wire/grpcstream"
 )
 
 var bufferSetting = flag.String("buffer", "", "the plugin's buffer_ms")
 
 // The test binary is the plugin too.
 func TestMain(m *testing.M) {
-	if os.Getenv(wire.Handshake.MagicCookieKey) != "" {
+	if os.Getenv(grpcstream.Handshake.MagicCookieKey) != "" {
 		main()
 	} else {
 		m.Run()
@@ -34,7 +36,7 @@ func TestMain(m *testing.M) {
 
 // A console runs the plugin, confined, and checks each of its frames against the reference mixer's.
 type console struct {
-	*host.Process
+	*process.Process
 	t         testing.TB
 	logFile   string
 	commands  audio.Batch
@@ -55,11 +57,11 @@ func start(t testing.TB, sink *pulse.Sink) *console {
 	logFile, err := os.Create(c.logFile)
 	c.must(err)
 	t.Cleanup(func() { logFile.Close() })
-	program := host.Plugin{Program: sandbox.Program{Name: "beep", Path: self, Builtin: true, Grants: []sandbox.Grant{{Kind: sandbox.Sound}}}}
+	program := process.Plugin{Program: sandbox.Program{Name: "beep", Path: self, Builtin: true, Grants: []sandbox.Grant{{Kind: sandbox.Sound}}}}
 	if *bufferSetting != "" {
 		program.Settings = map[string]string{"buffer_ms": *bufferSetting}
 	}
-	c.Process, err = host.Launch(t.Context(), program, host.Site{Contract: audio.Contract(), Log: hclog.New(&hclog.LoggerOptions{Output: logFile})})
+	c.Process, err = process.Launch(t.Context(), program, host.Site{Contract: audio.Contract(), Log: hclog.New(&hclog.LoggerOptions{Output: logFile})})
 	c.must(err)
 	t.Cleanup(c.Close)
 	c.Deadline = time.Minute

@@ -101,14 +101,17 @@ func (f *Fault) Class() Class { return f.Code.Class() }
 func (f *Fault) Error() string { return fmt.Sprintf("%s: %s", f.Code, f.Message) }
 
 // OfPlugin gives the Panic for an error on a plugin's connection. No such error can be a Trap.
-func OfPlugin(err error) *Fault {
-	code := PluginCrashed
+func OfPlugin(err error, domain, plugin string) *Fault {
+	code, happened := PluginCrashed, "was lost"
 	if errors.Is(err, wire.ErrSilent) {
-		code = PluginHung
+		code, happened = PluginHung, "hung"
 	} else if _, is := errors.AsType[*wire.BadReply](err); is {
-		code = BadReply
+		code, happened = BadReply, "broke its contract"
 	} else if _, is := errors.AsType[*wire.BadMetadata](err); is {
-		code = BadMetadata
+		code, happened = BadMetadata, "broke its contract"
+	} else if _, is := errors.AsType[*wire.Refusal](err); is {
+		happened = "can't serve"
 	}
-	return New(code, err.Error())
+	message := fmt.Sprintf("the %s plugin %s %s: %v", domain, plugin, happened, err)
+	return &Fault{Code: code, Message: message, Domain: domain, Plugin: plugin}
 }

@@ -27,4 +27,4 @@ func (l *crashLog) add(now time.Time, call uint64) {
 	l.repeats++
 }
 
-func (l *crashLog) hopeless() bool { return len(l.recent) >= crashLimit || l.repeats >= crashLimit }
+func (l *crashLog) overLimit() bool { return len(l.recent) >= crashLimit || l.repeats >= crashLimit }

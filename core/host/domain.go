@@ -10,49 +10,39 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
-// A Domain is one contract, and whichever process serves it now.
+// A Domain is one contract, and whichever endpoint serves it now.
 type Domain struct {
 	Site
 	// Index is the domain's place in Host.Domains.
 	Index int
-	// Needs lists the game's calls, which any plugin must serve beside the console's.
-	Needs []int
 	// Exact refuses plugins that declare themselves approximate.
 	Exact bool
 	// Trace, if set, is given each of the game's requests with its reply, once.
 	Trace func(*wire.Request, *wire.Reply)
 	// Busy adds up the time that plugins have spent on requests.
 	Busy time.Duration
-	// Restarts counts the processes started because of a Panic.
+	// Restarts counts the endpoints started in place of one that was lost.
 	Restarts int
 
-	host    *Host
-	plugins []Plugin // the one in use, then its fallbacks
-	crashes crashLog
-	process *Process // nil from a Panic until the next one starts
-	// held keeps the journal from a new process, until Resume.
+	host     *Host
+	plugins  []Plugin // the one in use, then its fallbacks
+	crashes  crashLog
+	endpoint Endpoint // nil from a Panic until the next one starts
+	swap     *Swap    // nil unless one is under way
+	// held keeps the journal from a new endpoint, until Resume.
 	held bool
-	// released says that the device is a successor's to take.
-	released bool
+	// needs lists the game's calls, which any plugin must serve beside the console's.
+	needs []int
 
-	state        state
-	journal      []*entry // the game's requests since the checkpoint
-	journalBytes int
-	seq          uint64
-	called       bool // since the last tick
+	journal  journal
+	commands []byte // not yet in the journal
+	called   bool   // since the last tick
 
-	commands        []byte   // not yet sent
-	spare           [][]byte // buffers for commands
-	unanswered      []*entry // sent to this process, oldest first
+	// unanswered is what the present endpoint was sent, oldest first. Replies come in that order.
+	unanswered      []*entry
 	unansweredBytes int
-}
-
-// An entry is a request on its way. One with Seq 0 is the console's own, outside the journal.
-type entry struct {
-	wire.Request
-	// onResults is given the results when they first come, which are valid only during the call.
-	onResults func([]wire.Value) error
-	committed bool
+	// waitingSince is about when the frame loop began to wait for the oldest, or zero.
+	waitingSince time.Time
 }
 
 // A Ticket stands for a request whose reply can be waited for later.
@@ -62,23 +52,22 @@ const (
 	// batchSize is when commands are sent on, so that the plugin works beside the VM.
 	batchSize = 32 << 10
 	// journalLimit is two frames of the 64 MiB that one frame may send, and a margin.
-	journalLimit  = 160 << 20
-	entryOverhead = 256
+	journalLimit = 160 << 20
 )
 
-// Plugin gives the plugin in use.
-func (d *Domain) Plugin() Plugin { return d.plugins[0] }
+// Plugin tells which plugin is in use.
+func (d *Domain) Plugin() Identity { return d.plugins[0].Identity() }
 
-// Process gives the process that serves the domain, or nil after a Panic.
-func (d *Domain) Process() *Process { return d.process }
+// Endpoint gives the one that serves the domain, or nil after a Panic.
+func (d *Domain) Endpoint() Endpoint { return d.endpoint }
 
-// Serving reports whether the domain has a process that is given the game's calls.
-func (d *Domain) Serving() bool { return d.process != nil && !d.held }
+// Serving reports whether the domain has an endpoint that is given the game's calls.
+func (d *Domain) Serving() bool { return d.endpoint != nil && !d.held }
 
 // Commands takes packed commands, which it copies.
 func (d *Domain) Commands(packed []byte) error {
-	if d.commands == nil && len(d.spare) > 0 {
-		d.commands, d.spare = d.spare[len(d.spare)-1], d.spare[:len(d.spare)-1]
+	if d.commands == nil {
+		d.commands = d.journal.buffer()
 	}
 	if d.commands = append(d.commands, packed...); len(d.commands) < batchSize {
 		return nil
@@ -89,7 +78,7 @@ func (d *Domain) Commands(packed []byte) error {
 
 // Query sends the waiting commands and a query, and waits for its results.
 func (d *Domain) Query(call int, args ...wire.Value) ([]wire.Value, error) {
-	if d.journalBytes > journalLimit {
+	if d.journal.bytes > journalLimit {
 		return nil, fault.New(fault.FrameBudget, fmt.Sprintf("one frame made too many calls to %s", d.Contract.Domain))
 	}
 	var results []wire.Value
@@ -111,9 +100,9 @@ func (d *Domain) Ask(call int, args []wire.Value, onResults func([]wire.Value) e
 func (d *Domain) HasWork() bool { return len(d.commands) > 0 || d.called }
 
 // Backlog is about the size in bytes of what the domain was sent since its last checkpoint, assets on their way included.
-func (d *Domain) Backlog() int { return max(d.journalBytes, d.unansweredBytes) }
+func (d *Domain) Backlog() int { return max(d.journal.bytes, d.unansweredBytes) }
 
-// PutAsset hands the domain an asset, and keeps it for the domain's later processes.
+// PutAsset hands the domain an asset, and keeps it for the domain's later endpoints.
 func (d *Domain) PutAsset(id int64, data []byte) {
 	d.flush()
 	d.submit(putRequest(id, data), nil)
@@ -125,15 +114,21 @@ func (d *Domain) DropAsset(id int64) {
 	d.submit(dropRequest(id), nil)
 }
 
-// Tell sends the console's own commands to the present process. They are no
+// Tell sends the console's own commands to the present endpoint. They are no
 // part of the game's state, so they aren't journaled, and go even while it is held.
 func (d *Domain) Tell(packed []byte) {
-	if d.process != nil {
-		d.send(&entry{Request: wire.Request{Op: wire.OpCall, Call: wire.NoQuery, Data: packed}})
-	}
+	d.tell(wire.Request{Op: wire.OpCall, Call: wire.NoQuery, Data: packed})
 }
 
-// Wait returns when a request has been answered, by this process or a later one.
+func (d *Domain) tell(request wire.Request) *entry {
+	e := &entry{Request: request}
+	if d.endpoint != nil {
+		d.send(e)
+	}
+	return e
+}
+
+// Wait returns when a request has been answered, by this endpoint or a later one.
 func (d *Domain) Wait(ticket Ticket) error {
 	for ticket.entry != nil && !ticket.entry.committed {
 		if err := d.awaitNext(); err != nil {
@@ -161,32 +156,16 @@ func (d *Domain) flush() {
 }
 
 func (d *Domain) submit(request wire.Request, onResults func([]wire.Value) error) *entry {
-	d.seq++
-	request.Seq = d.seq
 	d.called = request.Query() == wire.NoQuery || d.Contract.Calls[request.Call].Name != contract.Tick
-	e := &entry{Request: request, onResults: onResults}
-	d.journal = append(d.journal, e)
-	d.journalBytes += e.size()
+	e := d.journal.append(request, onResults)
 	if d.Serving() {
 		d.send(e)
 	}
 	return e
 }
 
-// size is what an entry costs the journal. The console limits assets apart.
-func (e *entry) size() int {
-	size := entryOverhead
-	if e.Op == wire.OpCall {
-		size += len(e.Data)
-	}
-	for _, arg := range e.Args {
-		size += len(arg.Bytes)
-	}
-	return size
-}
-
 func (d *Domain) send(e *entry) {
-	d.process.Send(&e.Request)
+	d.endpoint.Send(&e.Request)
 	d.unanswered = append(d.unanswered, e)
 	d.unansweredBytes += len(e.Data)
 }

@@ -1,14 +1,15 @@
-// Package host runs domains as plugin processes, and outlives any of them.
+// Package host runs domains on plugins, and outlives any of those.
 //
-// Plugins are disposable because a Domain can always rebuild one. It keeps the
-// assets handed over, the last checkpoint, and a journal of the requests since.
-// A new process gets those three in that order, and is then where the old one
-// was. A swap and a recovery differ only in when that happens.
+// Plugins are disposable because a Domain can always rebuild one. Its journal keeps the assets handed over, the
+// last checkpoint, and the requests since. A new Endpoint gets those three in that order, and is then where the
+// old one was. A swap and a recovery differ only in when that happens.
 //
-// All of a Host belongs to one goroutine, the frame loop. It sends without
-// waiting and reads replies when it needs them, so no message changes hands
-// between goroutines. Only processes that don't serve yet, or any more, are
-// worked on elsewhere.
+// An Endpoint is the one seam to a running plugin. Package process makes one of a confined go-plugin process,
+// and package inprocess of Go code in this process.
+//
+// All of a Host belongs to one goroutine, the frame loop. It sends without waiting and reads replies when it
+// needs them, so no message changes hands between goroutines. Only endpoints that don't serve yet, or any more,
+// are worked on elsewhere.
 //
 // The package names no domain: what it knows of one is its contract.
 package host
@@ -22,33 +23,56 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
-// A Console is what a Host reports to, on the frame loop.
-type Console interface {
-	// Effect carries out a reply's effect or an event. Its bytes are valid only
+// A Listener is what a Host reports to, on the frame loop.
+type Listener interface {
+	// CheckEffects sees all of a reply's effects before any is applied, and changes nothing.
+	// A *wire.BadReply makes the reply a Panic.
+	CheckEffects(d *Domain, effects []wire.Effect) error
+	// ApplyEffect carries out a checked effect or an event. Its bytes are valid only
 	// during the call, and it may send to domains but not wait for them.
-	Effect(d *Domain, effect wire.Effect) error
-	// Panic is told that a domain's process has failed and is gone. It returns
+	ApplyEffect(d *Domain, effect wire.Effect)
+	// Panic is told that a domain's endpoint has failed and is gone. It returns
 	// nil when the domain serves again, and the interrupted call then goes on.
 	Panic(d *Domain, f *fault.Fault) error
-	// Replaced is told that a domain has a new process.
+	// Replaced is told that a domain's device has a new owner.
 	Replaced(d *Domain)
+	// Waiting is called every few milliseconds while a plugin keeps the frame loop waiting.
+	// It may begin a swap, and must do nothing else with a domain.
+	Waiting()
 }
 
 // A Host is a console's domains.
 type Host struct {
 	Domains []*Domain
 
-	ctx     context.Context
-	console Console
-	wake    chan struct{}
-	timer   *time.Timer
-	// background counts the goroutines that start or end processes.
+	ctx      context.Context
+	listener Listener
+	wake     chan struct{}
+	timer    *time.Timer
+	// background counts the goroutines that start or end endpoints.
 	background sync.WaitGroup
 }
 
 // New makes a host without domains. Every wait ends when the context does.
-func New(ctx context.Context, console Console) *Host {
-	return &Host{ctx: ctx, console: console, wake: make(chan struct{}, 1), timer: time.NewTimer(time.Hour)}
+func New(ctx context.Context, listener Listener) *Host {
+	return &Host{ctx: ctx, listener: listener, wake: make(chan struct{}, 1), timer: time.NewTimer(time.Hour)}
+}
+
+// Add gives the host a domain, with at least one plugin to try for it, in order. Start starts it.
+func (h *Host) Add(site Site, plugins []Plugin) *Domain {
+	d := &Domain{Site: site, Index: len(h.Domains), host: h, plugins: plugins}
+	h.Domains = append(h.Domains, d)
+	return d
+}
+
+// Domain finds a domain by its name, or gives nil.
+func (h *Host) Domain(name string) *Domain {
+	for _, d := range h.Domains {
+		if d.Contract.Domain == name {
+			return d
+		}
+	}
+	return nil
 }
 
 // Poll sends the commands that are waiting, takes in what has come, and
@@ -62,7 +86,7 @@ func (h *Host) Poll() error {
 		if err := d.pump(0); err != nil {
 			return err
 		}
-		if d.process != nil && d.process.ended() {
+		if d.endpoint != nil && hasEnded(d.endpoint) {
 			if err := d.fail(wire.ErrClosed); err != nil {
 				return err
 			}
@@ -73,6 +97,7 @@ func (h *Host) Poll() error {
 
 // Idle sleeps until a time, or until Wake is called or a plugin dies, and then polls.
 func (h *Host) Idle(until time.Time) error {
+	const largeBacklog = 256 << 10
 	for _, d := range h.Domains {
 		// A large frame doesn't fit the connection, and only moves on while someone waits on it.
 		for d.unansweredBytes > largeBacklog && time.Now().Before(until) {
@@ -90,8 +115,6 @@ func (h *Host) Idle(until time.Time) error {
 	return h.Poll()
 }
 
-const largeBacklog = 256 << 10
-
 // Wake ends the current or the next Idle. Any goroutine may call it.
 func (h *Host) Wake() {
 	select {
@@ -100,27 +123,28 @@ func (h *Host) Wake() {
 	}
 }
 
-// Close ends every process. Swaps under way must have been abandoned first.
+// Close gives up the swaps under way, and ends every endpoint.
 func (h *Host) Close() {
+	h.AbandonSwaps()
 	for _, d := range h.Domains {
-		h.retire(d.process)
-		d.process = nil
+		h.retire(d.detach())
 	}
 	h.background.Wait()
+	h.timer.Stop()
 }
 
-// retire ends a process without holding up the frame loop.
-func (h *Host) retire(p *Process) {
-	if p != nil {
-		p.leaveTerminal()
-		h.background.Go(p.Close)
+// retire ends an endpoint without holding up the frame loop.
+func (h *Host) retire(e Endpoint) {
+	if e != nil {
+		e.SetActive(false)
+		h.background.Go(e.Close)
 	}
 }
 
-// watch raises the alarm when a process ends, so that its death is noticed even if nobody calls it.
-func (h *Host) watch(p *Process) {
+// wakeOnDeath has an endpoint's end noticed even if nobody calls it.
+func (h *Host) wakeOnDeath(e Endpoint) {
 	go func() {
-		<-p.done
+		<-e.Done()
 		h.Wake()
 	}()
 }

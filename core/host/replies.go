@@ -10,12 +10,12 @@ import (
 
 // pump takes in the replies and events that have come, waiting at most so long for the first.
 func (d *Domain) pump(wait time.Duration) error {
-	for d.process != nil {
+	for d.endpoint != nil {
 		var oldest *wire.Request
 		if len(d.unanswered) > 0 {
 			oldest = &d.unanswered[0].Request
 		}
-		reply, err := d.process.Poll(oldest, wait)
+		reply, err := d.endpoint.Poll(oldest, wait)
 		if reply == nil && err == nil {
 			break
 		}
@@ -27,12 +27,33 @@ func (d *Domain) pump(wait time.Duration) error {
 	return nil
 }
 
+// awaitNext returns when the oldest request has been answered, or the domain has a new endpoint.
 func (d *Domain) awaitNext() error {
 	if len(d.unanswered) == 0 {
 		return errors.New("a wait on " + d.Contract.Domain + ", which has been sent nothing")
 	}
-	return d.receive(d.process.Await(&d.unanswered[0].Request))
+	d.waitingSince = time.Time{}
+	reply, err := d.endpoint.Await(&d.unanswered[0].Request)
+	if err == errUnresponsive {
+		return d.swap.takeOver()
+	}
+	return d.receive(reply, err)
 }
+
+// whileWaiting lets a swap rescue the frame loop from a plugin that has stopped answering.
+func (d *Domain) whileWaiting() error {
+	if d.waitingSince.IsZero() {
+		d.waitingSince = time.Now()
+	}
+	d.host.listener.Waiting()
+	if d.swap != nil && d.swap.canTakeOver() && time.Since(d.waitingSince) > unresponsiveAfter {
+		return errUnresponsive
+	}
+	return d.host.ctx.Err()
+}
+
+// isDue reports whether the present endpoint has yet to answer a request.
+func (d *Domain) isDue(e *entry) bool { return slices.Contains(d.unanswered, e) }
 
 func (d *Domain) receive(reply *wire.Reply, err error) error {
 	if err != nil {
@@ -48,24 +69,28 @@ func (d *Domain) receive(reply *wire.Reply, err error) error {
 	d.unansweredBytes -= len(e.Data)
 	d.Busy += reply.Busy
 	if e.Seq == 0 {
-		e.committed = true
 		return nil
 	}
 	// A request sent again after a rebuild has had its effects already.
 	if !e.committed {
 		if err := d.commit(e, reply); err != nil {
-			return d.blame(err)
+			if _, isPluginsFault := errors.AsType[*wire.BadReply](err); isPluginsFault {
+				return d.fail(err)
+			}
+			return err
 		}
 	}
 	if reply.State != wire.StateUntold {
-		d.takeCheckpoint(e.Seq, reply)
+		d.journal.checkpoint(reply)
 	}
 	return nil
 }
 
+// commit lets a reply take effect, wholly or not at all. A reply that is found wrong
+// is asked of the next plugin, so nothing of it may have happened by then.
 func (d *Domain) commit(e *entry, reply *wire.Reply) error {
-	for _, effect := range reply.Effects {
-		if err := d.host.console.Effect(d, effect); err != nil {
+	if len(reply.Effects) > 0 {
+		if err := d.host.listener.CheckEffects(d, reply.Effects); err != nil {
 			return err
 		}
 	}
@@ -75,34 +100,11 @@ func (d *Domain) commit(e *entry, reply *wire.Reply) error {
 		}
 	}
 	e.committed = true
+	for _, effect := range reply.Effects {
+		d.host.listener.ApplyEffect(d, effect)
+	}
 	if d.Trace != nil {
 		d.Trace(&e.Request, reply)
 	}
 	return nil
-}
-
-// blame makes a Panic of a reply that the console found wrong, and passes any other error on.
-func (d *Domain) blame(err error) error {
-	if _, is := errors.AsType[*wire.BadReply](err); is {
-		return d.fail(err)
-	}
-	return err
-}
-
-// takeCheckpoint drops the part of the journal that a checkpoint covers.
-func (d *Domain) takeCheckpoint(seq uint64, reply *wire.Reply) {
-	if reply.State == wire.StateChanged {
-		d.state.checkpoint = wire.Keep(reply.Checkpoint)
-	}
-	const spareLimit = 64
-	covered := 0
-	for ; covered < len(d.journal) && d.journal[covered].Seq <= seq; covered++ {
-		e := d.journal[covered]
-		d.journalBytes -= e.size()
-		d.state.apply(&e.Request)
-		if e.Op == wire.OpCall && e.Data != nil && cap(e.Data) <= 4*batchSize && len(d.spare) < spareLimit {
-			d.spare = append(d.spare, e.Data[:0])
-		}
-	}
-	d.journal = slices.Delete(d.journal, 0, covered)
 }

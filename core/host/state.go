@@ -52,18 +52,3 @@ func (s *state) requestsTo(target state) []wire.Request {
 	}
 	return append(requests, wire.Request{Op: wire.OpRestore, Data: target.checkpoint})
 }
-
-// bringTo gives a process that isn't serving yet the state's assets and checkpoint.
-func (p *Process) bringTo(target state) error {
-	requests := p.given.requestsTo(target)
-	for i := range requests {
-		p.Send(&requests[i])
-	}
-	for i := range requests {
-		if _, err := p.Await(&requests[i]); err != nil {
-			return err
-		}
-	}
-	p.given = target
-	return nil
-}

@@ -9,45 +9,64 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
-// A Swap replaces a domain's plugin while the game runs.
+// A Swap replaces a domain's plugin while the game runs, so that neither plugin can hold the game up.
 //
-// The slow steps, starting the new process and letting it take the device, are
-// made off the frame loop, and the old process serves all the while. The loop
-// itself only has the old one release its device, and later moves the newest
-// checkpoint across.
+//  1. Off the frame loop, the new plugin starts and is given the domain's state.
+//  2. The old one releases its device, and serves on without it.
+//  3. Off the loop, the new one takes the device.
+//  4. Between two frames the newest checkpoint moves across, and the old one is ended.
+//
+// A new plugin that fails or hangs is refused, and the old one gets its device back. An old
+// one that has stopped answering is killed, and the new one is rebuilt from the journal.
 type Swap struct {
-	// Pause adds up how long the frame loop has worked on the swap.
-	Pause time.Duration
+	// Held keeps the swap from going past its first step. It is for a swap that is prepared ahead of its frame.
+	Held bool
 
 	domain *Domain
 	plugin Plugin
+	done   func(pause time.Duration, err error)
 	cancel context.CancelFunc
-	next   *Process
-	// step delivers the end of the step that is running off the loop.
-	step                     chan error
-	working, activated, over bool
-	outcome                  error
+
+	// next belongs to the step that is running off the loop, if there is one, and step delivers that step's end.
+	next    *standby
+	step    chan error
+	working bool
+
+	prepared   bool   // step 1 is done
+	release    *entry // the request of step 2, once it is sent
+	releasedAt time.Time
+	activated  bool // step 3 has begun
+	// patience is how long the loop waits for the new plugin in step 4, before it leaves that to a later frame.
+	patience time.Duration
+	// pause adds up how long the frame loop has worked on the swap.
+	pause time.Duration
 }
 
-// BeginSwap starts preparing a plugin. Advance carries the swap on.
-func (d *Domain) BeginSwap(plugin Plugin) *Swap {
+// unresponsiveAfter is how long a plugin may keep silent once its successor is ready. Killing one that was only
+// slow changes nothing for the game, since the successor is sent whatever it left unanswered.
+const unresponsiveAfter = 200 * time.Millisecond
+
+var errUnresponsive = errors.New("it doesn't answer, and its successor is ready")
+
+// BeginSwap starts preparing a plugin, for a domain with no swap under way. Advance or AdvanceSwaps carries it on.
+// When it is over, done is called with nil, a *Refused or ErrAbandoned.
+func (d *Domain) BeginSwap(plugin Plugin, done func(pause time.Duration, err error)) *Swap {
 	ctx, cancel := context.WithCancel(d.host.ctx)
-	s := &Swap{domain: d, plugin: plugin, cancel: cancel, step: make(chan error, 1)}
-	requirements, target := d.requirements(), d.state.snapshot()
+	s := &Swap{domain: d, plugin: plugin, done: done, cancel: cancel, step: make(chan error, 1), patience: 4 * time.Millisecond}
+	d.swap = s
+	requirements, target := d.requirements(), d.journal.base.snapshot()
 	s.offLoop(func() (err error) {
-		s.next, err = requirements.prepare(ctx, plugin, target)
+		s.next, err = requirements.start(ctx, plugin, target)
 		return err
 	})
 	return s
 }
 
-func (s *Swap) offLoop(step func() error) {
-	s.working = true
-	s.domain.host.background.Go(func() {
-		s.step <- step()
-		s.domain.host.Wake()
-	})
-}
+// Swap gives the domain's swap that is under way, or nil.
+func (d *Domain) Swap() *Swap { return d.swap }
+
+// ErrAbandoned ends a swap whose game has ended.
+var ErrAbandoned = errors.New("the game ended first")
 
 // A Refused is why a swap was given up. The old plugin serves on.
 type Refused struct{ Cause error }
@@ -59,106 +78,194 @@ func (r *Refused) Error() string {
 	return Reason(r.Cause)
 }
 
-// Advance takes the steps that are ready, or with wait all of them, and reports
-// whether the swap is over. An error that is no *Refused ends the run.
-//
-// The old process may fail while Advance waits for it. The console may then call
-// Advance again from its Panic screen, and the swap is what mends the domain.
-func (s *Swap) Advance(wait bool) (over bool, err error) {
-	for !s.over && (!s.working || wait || len(s.step) > 0) {
-		start := time.Now()
-		s.takeStep()
-		s.Pause += time.Since(start)
+// AdvanceSwaps takes the steps that are ready, of every swap. Its error ends the run.
+func (h *Host) AdvanceSwaps() error {
+	for _, d := range h.Domains {
+		if d.swap != nil {
+			if err := d.swap.Advance(0); err != nil {
+				return err
+			}
+		}
 	}
-	return s.over, s.outcome
+	return nil
 }
 
-func (s *Swap) takeStep() {
+// AbandonSwaps gives up the swaps under way, because their game is ending.
+func (h *Host) AbandonSwaps() {
+	for _, d := range h.Domains {
+		if s := d.swap; s != nil {
+			s.cancel()
+			if !s.working || <-s.step == nil {
+				s.next.Close()
+			}
+			s.refuse(ErrAbandoned)
+		}
+	}
+}
+
+// Advance takes the steps that are ready, or become so within the wait. Its error ends the run.
+//
+// The old plugin may fail while Advance waits for it. The listener may then call Advance
+// again from its Panic screen, and the swap is what makes the domain serve again.
+func (s *Swap) Advance(wait time.Duration) error {
+	deadline := time.Now().Add(wait)
+	for progress := true; progress && !s.isOver(); {
+		start := time.Now()
+		var err error
+		if progress, err = s.takeStep(deadline); err != nil {
+			return err
+		}
+		if progress {
+			s.pause += time.Since(start)
+		}
+	}
+	return nil
+}
+
+func (s *Swap) isOver() bool { return s.domain.swap != s }
+
+func (s *Swap) takeStep(deadline time.Time) (progress bool, err error) {
 	switch d := s.domain; {
 	case s.working:
-		s.working = false
-		if failure := <-s.step; failure != nil {
-			s.refuse(failure)
-		}
-	case !d.released:
-		d.released = true
-		if d.process != nil {
-			d.send(&entry{Request: wire.Request{Op: wire.OpRelease}})
-		}
+		return s.collectStep(time.Until(deadline)), nil
+	case s.Held:
+		return false, nil
+	case s.release == nil:
+		s.release, s.releasedAt = d.tell(wire.Request{Op: wire.OpRelease}), time.Now()
+	case d.isDue(s.release):
+		return s.awaitRelease(deadline)
 	case len(d.commands) > 0 || len(d.unanswered) > 0:
-		// The old process must be idle, or both could work on one device or file.
-		if err := d.Settle(); err != nil {
-			s.Abandon()
-			s.outcome = err
-		}
+		// The old plugin must be idle, or both could work on one device or file.
+		return true, d.Settle()
 	case !s.activated:
 		s.passDevice()
 	default:
-		s.switchOver()
+		return s.switchOver(deadline), nil
 	}
+	return true, nil
+}
+
+func (s *Swap) offLoop(step func() error) {
+	s.working = true
+	s.domain.host.background.Go(func() {
+		s.step <- step()
+		s.domain.host.Wake()
+	})
+}
+
+// collectStep reports whether the step off the loop has ended within the wait. One that failed ends the swap.
+func (s *Swap) collectStep(wait time.Duration) bool {
+	if wait <= 0 && len(s.step) == 0 {
+		return false
+	}
+	var timeout <-chan time.Time
+	if len(s.step) == 0 {
+		timeout = time.After(wait)
+	}
+	select {
+	case failure := <-s.step:
+		if s.working, s.prepared = false, true; failure != nil {
+			s.refuse(failure)
+		}
+		return true
+	case <-timeout:
+		return false
+	}
+}
+
+// awaitRelease waits only a moment beyond the deadline, since closing a window can take longer than a frame.
+func (s *Swap) awaitRelease(deadline time.Time) (progress bool, err error) {
+	const moment = 2 * time.Millisecond
+	if err := s.domain.pump(moment); err != nil || !s.domain.isDue(s.release) {
+		return true, err
+	}
+	if time.Since(s.releasedAt) > unresponsiveAfter {
+		return true, s.takeOver()
+	}
+	return time.Now().Before(deadline), nil
 }
 
 func (s *Swap) passDevice() {
 	d, next := s.domain, s.next
-	if d.process != nil {
-		d.process.leaveTerminal()
+	if d.endpoint != nil {
+		d.endpoint.SetActive(false)
 	}
 	s.activated = true
-	target := d.state.snapshot()
+	target := d.journal.base.snapshot()
 	s.offLoop(func() error {
-		err := next.bringTo(target)
-		if err == nil {
-			err = next.activate()
+		next.sendState(target)
+		if err := next.await(); err != nil {
+			return err
 		}
-		if err != nil {
-			return next.abandon(err)
-		}
-		return nil
+		return next.activate()
 	})
 }
 
-func (s *Swap) switchOver() {
-	d := s.domain
-	if err := s.next.bringTo(d.state.snapshot()); err != nil {
-		s.refuse(s.next.abandon(err))
-		return
+// switchOver reports whether the swap is over. If the new plugin is slow to restore, the game goes on
+// meanwhile, and the next try has a newer checkpoint and more patience.
+func (s *Swap) switchOver(deadline time.Time) bool {
+	start, d := time.Now(), s.domain
+	s.next.sendState(d.journal.base.snapshot())
+	err := s.next.awaitFor(max(s.patience, time.Until(deadline)))
+	s.pause += time.Since(start)
+	switch {
+	case err == errNotYet:
+		s.patience *= 2
+		s.offLoop(s.next.await)
+		return false
+	case err != nil:
+		s.refuse(err)
+		return true
 	}
-	d.host.retire(d.process)
+	d.host.retire(d.detach())
 	d.plugins = append([]Plugin{s.plugin}, d.plugins[1:]...)
-	d.crashes = crashLog{}
-	s.end(nil)
-	d.adopt(s.next)
+	d.crashes, d.swap = crashLog{}, nil
+	d.adopt(s.next.Endpoint)
 	d.Resume()
+	s.cancel()
+	s.done(s.pause, nil)
+	return true
 }
 
-// refuse gives the device back to the old process. The new one is gone already.
+// canTakeOver reports whether the new plugin is ready to replace an old one that doesn't answer.
+func (s *Swap) canTakeOver() bool {
+	if s.working {
+		s.collectStep(0)
+	}
+	return s.prepared && !s.Held && !s.isOver()
+}
+
+// takeOver kills the old plugin, and finishes the swap at once, since nothing serves meanwhile.
+// That is no Panic. If the new plugin is refused after all, the old one is started again.
+func (s *Swap) takeOver() error {
+	d := s.domain
+	d.detach().Fail(&wire.Refusal{Reason: errUnresponsive.Error()})
+	if err := s.Advance(wire.Forever); err != nil || d.endpoint != nil {
+		return err
+	}
+	if failure := d.Respawn(); failure != nil {
+		f, err := d.StartFault(failure)
+		if err != nil {
+			return err
+		}
+		return d.host.listener.Panic(d, f)
+	}
+	d.Resume()
+	return nil
+}
+
+// refuse gives the device back to the old plugin. The new one is gone already.
 func (s *Swap) refuse(cause error) {
 	d := s.domain
-	if err := d.host.ctx.Err(); err != nil {
-		s.end(err)
-		return
-	}
-	if d.released && d.process != nil {
-		d.process.takeTerminal()
-		d.send(&entry{Request: wire.Request{Op: wire.OpActivate}})
-		d.host.console.Replaced(d)
-	}
-	s.end(&Refused{cause})
-}
-
-func (s *Swap) end(outcome error) {
+	d.swap = nil
 	s.cancel()
-	s.over, s.outcome, s.domain.released = true, outcome, false
-}
-
-// Abandon ends a swap, if it isn't over, because its game is ending.
-func (s *Swap) Abandon() {
-	if s.over {
-		return
+	if s.release != nil && d.endpoint != nil && d.host.ctx.Err() == nil {
+		d.endpoint.SetActive(true)
+		d.tell(wire.Request{Op: wire.OpActivate})
+		d.host.listener.Replaced(d)
 	}
-	s.cancel()
-	if !s.working || <-s.step == nil {
-		s.next.Close()
+	if cause != ErrAbandoned {
+		cause = &Refused{cause}
 	}
-	s.refuse(context.Canceled)
+	s.done(s.pause, cause)
 }

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 )
 
 // A running is a console that is measured while it plays.
@@ -72,7 +72,7 @@ func (r *running) longestGap(action func() error, count int) (longest time.Durat
 
 func (r *running) pluginPid(domain string) (int, error) {
 	output, err := r.session.prometeu("ps", "--json").Output()
-	var consoles []firmware.Status
+	var consoles []shell.Status
 	if err = errors.Join(err, json.Unmarshal(output, &consoles)); err != nil {
 		return 0, err
 	}

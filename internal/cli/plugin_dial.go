@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/conformance"
@@ -37,13 +38,13 @@ func (f *soloFlags) register(cmd *cobra.Command) {
 }
 
 // resolve finds the plugin that the user named, with its settings and grants.
-func (f *soloFlags) resolve(domain, name string) (host.Plugin, error) {
+func (f *soloFlags) resolve(domain, name string) (process.Plugin, error) {
 	options, err := f.config.Options()
 	if err != nil {
-		return host.Plugin{}, usageError{err}
+		return process.Plugin{}, usageError{err}
 	}
 	if hclog.LevelFromString(f.logLevel) == hclog.NoLevel {
-		return host.Plugin{}, usagef("--log-level is %q, and must be debug, info, warn or error", f.logLevel)
+		return process.Plugin{}, usagef("--log-level is %q, and must be debug, info, warn or error", f.logLevel)
 	}
 	loaded, err := config.Load(options)
 	if err == nil {
@@ -53,7 +54,7 @@ func (f *soloFlags) resolve(domain, name string) (host.Plugin, error) {
 		err = f.checkImages()
 	}
 	if err != nil {
-		return host.Plugin{}, err
+		return process.Plugin{}, err
 	}
 	return loaded.Resolve(domain, name)
 }
@@ -73,10 +74,10 @@ func (f *soloFlags) checkImages() error {
 var imageName = regexp.MustCompile(`-(expected|actual|difference)\.png$`)
 
 // dialer starts the plugin as a console would, in its sandbox.
-func (f *soloFlags) dialer(plugin host.Plugin) conformance.Dialer {
+func (f *soloFlags) dialer(plugin process.Plugin) conformance.Dialer {
 	log := hclog.New(&hclog.LoggerOptions{Level: hclog.LevelFromString(f.logLevel), Output: os.Stderr, DisableTime: true})
 	return func(ctx context.Context, c *contract.Contract, setup wire.Setup) (conformance.Instance, error) {
-		solo, err := host.LaunchSolo(ctx, plugin, host.Site{Contract: c, Path: setup.Path, Console: setup.Console, Log: log})
+		solo, err := process.LaunchSolo(ctx, plugin, host.Site{Contract: c, Path: setup.Path, Console: setup.Console, Log: log})
 		if err != nil {
 			return nil, err
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/cli/control"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
@@ -39,11 +39,11 @@ func newPsCommand() *cobra.Command {
 	return cmd
 }
 
-func listConsoles(cmd *cobra.Command) ([]*firmware.Status, error) {
+func listConsoles(cmd *cobra.Command) ([]*shell.Status, error) {
 	return control.List(cmd.Context(), func(silent error) { cmd.PrintErrln(silent) })
 }
 
-func printConsoles(out io.Writer, consoles []*firmware.Status) error {
+func printConsoles(out io.Writer, consoles []*shell.Status) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, console := range consoles {
 		fmt.Fprintf(table, "%s (pid %d, frame %d)\n  DOMAIN\tPLUGIN\tPID\tRESTARTS\tSANDBOX\n", wire.PrintableLine(console.Title), console.Pid, console.Frame)

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/games"
 	"github.com/prometeu-go/prometeu/internal/pbs"
 	"github.com/prometeu-go/prometeu/internal/project"
@@ -39,7 +39,7 @@ the project here, or else the demo.
 			}
 			r.watching = watching
 			if len(args) == 0 && !project.Exists(".") {
-				r.options.Unseen = r.glimpse
+				r.options.Unseen = r.playUnseen
 				return r.playEmbedded(games.Demo())
 			}
 			return r.playPath(append(args, ".")[0])
@@ -65,7 +65,7 @@ func addHub(root *cobra.Command) {
 		if err != nil {
 			return err
 		}
-		r.options.Unseen = r.glimpse
+		r.options.Unseen = r.playUnseen
 		return r.play(r.options.Home)
 	}
 }
@@ -100,8 +100,8 @@ func (r *run) report(cartridge *cart.Cartridge, diagnostics pbs.Diagnostics, err
 	return cartridge, reportBuild(r.stderr, diagnostics, err)
 }
 
-// glimpse is for the console's own games where nothing can show them: they play a moment, and leave a picture.
-func (r *run) glimpse(options *firmware.Options) {
+// playUnseen is for the console's own games where nothing can show them: they play a moment, and leave a picture.
+func (r *run) playUnseen(options *shell.Options) {
 	const seconds = 5
 	if options.Frames >= 0 {
 		return

@@ -10,8 +10,9 @@ import (
 	"time"
 
 	"github.com/prometeu-go/prometeu/core/fault"
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/cli/control"
 	"github.com/prometeu-go/prometeu/internal/cli/watch"
 	"github.com/prometeu-go/prometeu/internal/config"
@@ -21,9 +22,11 @@ import (
 // A run is a console that the flags have set up.
 type run struct {
 	ctx     context.Context
-	options firmware.Options
+	options shell.Options
 	config  *config.Config
 	stderr  io.Writer
+	// chosen gives each domain's first plugin, which --watch follows.
+	chosen map[string]process.Plugin
 
 	stats, everyFrame, watching bool
 	// builds gives the game again whenever it changes, with --watch.
@@ -35,7 +38,7 @@ func (r *run) play(cartridge *cart.Cartridge) error {
 	if support := sandbox.Available(); !support.Confines() && !r.config.Unconfined() {
 		r.options.Log.Warn("plugins run unconfined: " + support.Reason)
 	}
-	console, err := firmware.New(r.ctx, r.options)
+	console, err := shell.New(r.ctx, r.options)
 	if err != nil {
 		return err
 	}

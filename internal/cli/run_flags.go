@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,8 +13,11 @@ import (
 	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/cobra"
 
-	"github.com/prometeu-go/prometeu/core/firmware"
 	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/host/process"
+	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/core/shell"
+	"github.com/prometeu-go/prometeu/core/storage"
 	"github.com/prometeu-go/prometeu/core/terminal"
 	"github.com/prometeu-go/prometeu/core/vm"
 	"github.com/prometeu-go/prometeu/internal/config"
@@ -24,8 +26,8 @@ import (
 
 // runFlags are the flags of every command that plays a game.
 type runFlags struct {
-	// options holds the flags that the firmware takes as they are.
-	options   firmware.Options
+	// options holds the flags that the shell takes as they are.
+	options   shell.Options
 	plugins   config.Flags
 	contracts contractFiles
 
@@ -118,7 +120,7 @@ func domainNames(contracts []*contract.Contract) []string {
 }
 
 // parseDomainFlags reads --deny, --trace and --swap. A swap's plugin is only named so far.
-func (f *runFlags) parseDomainFlags(o *firmware.Options) error {
+func (f *runFlags) parseDomainFlags(o *shell.Options) error {
 	domains := domainNames(o.Contracts)
 	known := func(flag, domain string) error {
 		if slices.Contains(domains, domain) {
@@ -141,17 +143,18 @@ func (f *runFlags) parseDomainFlags(o *firmware.Options) error {
 	for _, text := range f.swaps {
 		when, choice, _ := strings.Cut(text, ":")
 		frame, err := strconv.ParseInt(when, 10, 64)
-		swap := firmware.ScheduledSwap{Frame: frame}
-		if swap.Domain, swap.Plugin.Name, _ = strings.Cut(choice, "="); err != nil || frame < 0 || swap.Plugin.Name == "" {
+		domain, name, _ := strings.Cut(choice, "=")
+		if err != nil || frame < 0 || name == "" {
 			return fmt.Errorf("--swap takes FRAME:DOMAIN=PLUGIN, not %q", text)
 		}
-		o.Swaps, errs = append(o.Swaps, swap), append(errs, known("swap", swap.Domain))
+		swap := shell.ScheduledSwap{Frame: frame, Domain: domain, Plugin: process.Plugin{Program: sandbox.Program{Name: name}}}
+		o.Swaps, errs = append(o.Swaps, swap), append(errs, known("swap", domain))
 	}
 	return errors.Join(append(errs, checkDistinct(o.Files))...)
 }
 
 // checkDistinct keeps one file of a run from overwriting another.
-func checkDistinct(files firmware.Files) error {
+func checkDistinct(files shell.Files) error {
 	seen := map[string]bool{}
 	for _, path := range slices.AppendSeq([]string{files.Screenshot, files.Hashes, files.WAV, files.GIF,
 		files.Report, files.Record, files.Replay, files.Input}, maps.Values(files.Traces)) {
@@ -166,23 +169,24 @@ func checkDistinct(files firmware.Files) error {
 
 func (r *run) choosePlugins() error {
 	o := &r.options
-	o.Plugins = map[string][]host.Plugin{}
+	o.Plugins, r.chosen = map[string][]host.Plugin{}, map[string]process.Plugin{}
 	for _, domain := range domainNames(o.Contracts) {
 		candidates, err := r.config.Candidates(domain)
 		if err != nil {
 			return err
 		}
+		r.chosen[domain] = r.tune(domain, candidates[0])
 		for _, candidate := range candidates {
 			o.Plugins[domain] = append(o.Plugins[domain], r.tune(domain, candidate))
 		}
 	}
 	o.GuessedGfx = r.config.HasShippedFallbacks("gfx")
 	for i, swap := range o.Swaps {
-		plugin, err := r.config.Resolve(swap.Domain, swap.Plugin.Name)
+		name := swap.Plugin.Identity().Name
+		plugin, err := r.config.Resolve(swap.Domain, name)
 		if err != nil {
 			// Like any broken plugin, a missing one is refused when its frame comes, and the game goes on.
-			plugin = swap.Plugin
-			plugin.Verify = func() error { return err }
+			plugin.Name, plugin.Verify = name, func() error { return err }
 		}
 		o.Swaps[i].Plugin = r.tune(swap.Domain, plugin)
 	}
@@ -190,7 +194,7 @@ func (r *run) choosePlugins() error {
 }
 
 // tune adds the settings that the flags imply.
-func (r *run) tune(domain string, plugin host.Plugin) host.Plugin {
+func (r *run) tune(domain string, plugin process.Plugin) process.Plugin {
 	if domain == "gfx" && r.everyFrame {
 		settings := map[string]string{"every_frame": "true"}
 		maps.Copy(settings, plugin.Settings)
@@ -200,16 +204,13 @@ func (r *run) tune(domain string, plugin host.Plugin) host.Plugin {
 }
 
 func (r *run) findFolders(library string) error {
-	data, dataErr := r.config.DataDir()
-	saves, savesErr := r.config.SavesDir()
-	folders := &r.options.Folders
-	*folders = firmware.Folders{Saves: saves, Domains: filepath.Join(data, "domains"),
-		Captures: filepath.Join(data, "captures"), Crashes: filepath.Join(data, "crashes")}
-	var libraryErr error
-	if library == "" {
-		folders.Library, libraryErr = r.config.LibraryDir()
-	} else if _, libraryErr = os.ReadDir(library); libraryErr == nil {
-		folders.Library, libraryErr = filepath.Abs(library)
+	data, err := r.config.DataDir()
+	if r.options.Folders = storage.In(data); err != nil || library == "" {
+		return err
 	}
-	return cmp.Or(dataErr, savesErr, libraryErr)
+	if _, err := os.ReadDir(library); err != nil {
+		return err
+	}
+	r.options.Folders.Library, err = filepath.Abs(library)
+	return err
 }

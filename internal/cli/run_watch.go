@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/prometeu-go/prometeu/core/firmware"
-	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/host/process"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/cli/watch"
 	"github.com/prometeu-go/prometeu/internal/pbs"
 	"github.com/prometeu-go/prometeu/internal/project"
@@ -51,24 +51,25 @@ func (r *run) reportRebuild(build watch.Build) (problem string) {
 
 // A watcher keeps a console on the newest build of its game and of its plugins.
 type watcher struct {
-	console     *firmware.Console
+	console     *shell.Shell
 	executables *watch.Executables // nil without --watch
 
+	// lock guards followed, which swap requests change on goroutines of their own.
 	lock sync.Mutex
 	// followed gives each domain the plugin that the user last chose for it.
-	followed map[string]host.Plugin
+	followed map[string]process.Plugin
 }
 
-func (r *run) watch(console *firmware.Console) (w *watcher, err error) {
-	w = &watcher{console: console, followed: map[string]host.Plugin{}}
+func (r *run) watch(console *shell.Shell) (w *watcher, err error) {
+	w = &watcher{console: console, followed: map[string]process.Plugin{}}
 	if !r.watching {
 		return w, nil
 	}
 	if w.executables, err = watch.NewExecutables(r.ctx); err != nil {
 		return nil, err
 	}
-	for domain, plugins := range r.options.Plugins {
-		if err := w.follow(domain, plugins[0]); err != nil {
+	for domain, plugin := range r.chosen {
+		if err := w.follow(domain, plugin); err != nil {
 			return nil, err
 		}
 	}
@@ -92,7 +93,7 @@ func (r *run) watch(console *firmware.Console) (w *watcher, err error) {
 	return w, nil
 }
 
-func (w *watcher) follow(domain string, plugin host.Plugin) error {
+func (w *watcher) follow(domain string, plugin process.Plugin) error {
 	w.lock.Lock()
 	w.followed[domain] = plugin
 	w.lock.Unlock()
@@ -103,7 +104,7 @@ func (w *watcher) follow(domain string, plugin host.Plugin) error {
 	return w.executables.Add(plugin.Path)
 }
 
-func (w *watcher) swap(domain string, plugin host.Plugin) (time.Duration, error) {
+func (w *watcher) swap(domain string, plugin process.Plugin) (time.Duration, error) {
 	pause, err := w.console.Swap(domain, plugin)
 	if err != nil {
 		return 0, err

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -61,7 +61,7 @@ func load(t *testing.T, line string) *Config {
 	return config
 }
 
-func candidates(t *testing.T, config *Config, domain string) []host.Plugin {
+func candidates(t *testing.T, config *Config, domain string) []process.Plugin {
 	t.Helper()
 	plugins, err := config.Candidates(domain)
 	check(t, err)
@@ -69,7 +69,7 @@ func candidates(t *testing.T, config *Config, domain string) []host.Plugin {
 }
 
 // describe is all that a config decides about a plugin, with the home folder as ~.
-func describe(plugin host.Plugin) string {
+func describe(plugin process.Plugin) string {
 	text := fmt.Sprintf("%s %v %v memory=%d off=%t", plugin.Name, plugin.Grants, plugin.Settings, plugin.Limits.MemoryMiB, plugin.Unconfined)
 	return strings.ReplaceAll(text, os.Getenv("HOME"), "~")
 }

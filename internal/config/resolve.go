@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/internal/install"
 	sdk "github.com/prometeu-go/prometeu/sdk/plugin"
@@ -22,7 +22,7 @@ var ErrNotBuilt = errors.New("is neither beside the command nor on PATH")
 // Candidates gives a domain's plugin and then its fallbacks. Where there are
 // several, a built-in one that wasn't built stays in the list, and says so when
 // it is launched, like any plugin that can't serve here.
-func (c *Config) Candidates(domain string) ([]host.Plugin, error) {
+func (c *Config) Candidates(domain string) ([]process.Plugin, error) {
 	choices := c.merged.Domains[domain]
 	if choices.Use == "" {
 		return nil, fmt.Errorf("no plugin is chosen for %s; pass --use %[1]s=PLUGIN", domain)
@@ -33,7 +33,7 @@ func (c *Config) Candidates(domain string) ([]host.Plugin, error) {
 			names = append(names, name)
 		}
 	}
-	var plugins []host.Plugin
+	var plugins []process.Plugin
 	for _, name := range names {
 		plugin, err := c.resolve(domain, name)
 		if errors.Is(err, ErrNotBuilt) && len(names) > 1 {
@@ -47,26 +47,26 @@ func (c *Config) Candidates(domain string) ([]host.Plugin, error) {
 }
 
 // Resolve finds a plugin by what the user typed: a name, a path or an address to attach to.
-func (c *Config) Resolve(domain, nameOrPath string) (host.Plugin, error) {
+func (c *Config) Resolve(domain, nameOrPath string) (process.Plugin, error) {
 	name, err := typedPlugin(domain, nameOrPath)
 	if err != nil {
-		return host.Plugin{}, err
+		return process.Plugin{}, err
 	}
 	return c.resolve(domain, name)
 }
 
 // Choose resolves a swap. The choice's options lie over the config for this plugin alone.
-func (c *Config) Choose(choice Choice) (host.Plugin, error) {
+func (c *Config) Choose(choice Choice) (process.Plugin, error) {
 	both := Config{merged: c.merged, options: c.options}
 	if err := both.apply(choice.Options); err != nil {
-		return host.Plugin{}, err
+		return process.Plugin{}, err
 	}
 	return both.resolve(choice.Domain, choice.Plugin)
 }
 
-func (c *Config) resolve(domain, name string) (host.Plugin, error) {
+func (c *Config) resolve(domain, name string) (process.Plugin, error) {
 	choices, policy := c.merged.Domains[domain], policyOf(domain)
-	var plugin host.Plugin
+	var plugin process.Plugin
 	var err error
 	if address, attaches := strings.CutPrefix(name, sdk.AttachPrefix); attaches {
 		plugin.Name, plugin.Attach = name, address
@@ -78,13 +78,13 @@ func (c *Config) resolve(domain, name string) (host.Plugin, error) {
 		plugin.Program, err = installedProgram(domain, name)
 	}
 	if err != nil {
-		return host.Plugin{}, err
+		return process.Plugin{}, err
 	}
 
 	for _, grant := range choices.Allow {
 		if grant.Kind == sandbox.Read {
 			if _, err := os.Stat(grant.Value); errors.Is(err, fs.ErrNotExist) {
-				return host.Plugin{}, fmt.Errorf("can't allow %s=%s: there is no such file or folder", domain, grant)
+				return process.Plugin{}, fmt.Errorf("can't allow %s=%s: there is no such file or folder", domain, grant)
 			}
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -54,7 +54,7 @@ func (s *saboteur) strike(count int, choose func() string) {
 			time.Sleep(time.Duration(s.random.IntN(3)) * time.Millisecond)
 			signal(t, d.Pid, syscall.SIGKILL)
 			afterwards = append(afterwards, func() {
-				s.c.await("a recovery", func(now *firmware.Status) bool {
+				s.c.await("a recovery", func(now *shell.Status) bool {
 					return now.Domains[index].Restarts > d.Restarts && now.Domains[index].Pid != 0
 				})
 			})

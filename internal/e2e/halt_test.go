@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/testenv/gfxtest"
 	"github.com/prometeu-go/prometeu/internal/testenv/xvfb"
 	"github.com/prometeu-go/prometeu/sdk/gfx"
@@ -144,7 +144,7 @@ func TestAuthorsKeysAndReload(t *testing.T) {
 	d.awaitPicture("the word Paused", covered(316, 2))
 	paused := c.awaitFrame(0).Frame
 	d.press("n")
-	c.await("one step", func(s *firmware.Status) bool { return s.Frame == paused+1 })
+	c.await("one step", func(s *shell.Status) bool { return s.Frame == paused+1 })
 	d.press("F3")
 	d.awaitPicture("the costs", covered(2, 2))
 	d.press("F7")

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/prometeu-go/prometeu/core/fault"
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/testenv"
 )
 
@@ -202,14 +202,14 @@ func (c *console) interrupt() {
 }
 
 // await asks ps until the console's status meets a condition.
-func (c *console) await(what string, met func(*firmware.Status) bool) (status *firmware.Status) {
+func (c *console) await(what string, met func(*shell.Status) bool) (status *shell.Status) {
 	c.m.t.Helper()
 	eventually(c.m.t, what, func() bool {
 		c.m.t.Helper()
 		if c.hasEnded() {
 			c.m.t.Fatalf("the console ended while waiting for %s: %v\n%s", what, c.cmd.ProcessState, clip(c.stderr.String()))
 		}
-		var consoles []*firmware.Status
+		var consoles []*shell.Status
 		if err := json.Unmarshal([]byte(c.m.run(0, "ps", "--json").stdout.String()), &consoles); err != nil {
 			c.m.t.Fatal(err)
 		}
@@ -224,13 +224,13 @@ func (c *console) await(what string, met func(*firmware.Status) bool) (status *f
 }
 
 // awaitFrame waits until so many frames have run.
-func (c *console) awaitFrame(frame int64) *firmware.Status {
+func (c *console) awaitFrame(frame int64) *shell.Status {
 	c.m.t.Helper()
-	return c.await("a frame", func(s *firmware.Status) bool { return s.Frame >= frame })
+	return c.await("a frame", func(s *shell.Status) bool { return s.Frame >= frame })
 }
 
 // awaitMoreFrames waits until the game has gone on from where it is now.
-func (c *console) awaitMoreFrames(count int64) *firmware.Status {
+func (c *console) awaitMoreFrames(count int64) *shell.Status {
 	c.m.t.Helper()
 	return c.awaitFrame(c.awaitFrame(0).Frame + count)
 }
@@ -249,7 +249,7 @@ func (c *console) awaitText(text string) {
 	})
 }
 
-func domainOf(status *firmware.Status, name string) firmware.DomainStatus {
+func domainOf(status *shell.Status, name string) shell.DomainStatus {
 	for _, domain := range status.Domains {
 		if domain.Domain == name {
 			return domain

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -143,7 +143,7 @@ func TestSixthDomainIsSwappedAndRecovered(t *testing.T) {
 		t.Fatalf("before the swap %+v, and after it %+v", first, second)
 	}
 	signal(t, second.Pid, syscall.SIGKILL)
-	c.await("the recovery", func(s *firmware.Status) bool { return domainOf(s, "achievements").Restarts == 1 })
+	c.await("the recovery", func(s *shell.Status) bool { return domainOf(s, "achievements").Restarts == 1 })
 	c.awaitMoreFrames(5)
 	c.interrupt()
 	report := m.report("report.json")
@@ -210,7 +210,7 @@ func TestRebuiltPluginIsSwappedInUnderWatch(t *testing.T) {
 		t.Errorf("a broken build replaced the plugin: %+v", domain)
 	}
 	rebuild(string(built))
-	c.await("the new build", func(s *firmware.Status) bool { return domainOf(s, "achievements").Pid != first.Pid })
+	c.await("the new build", func(s *shell.Status) bool { return domainOf(s, "achievements").Pid != first.Pid })
 	c.awaitText("Achievement unlocked") // so the goal that was defined at boot has come across
 	c.interrupt()
 }

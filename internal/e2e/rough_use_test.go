@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/prometeu-go/prometeu/core/fault"
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 )
 
 // attended gives the flags of live play with no display: the console takes any gfx plugin but its own headless to be seen.
@@ -36,22 +36,21 @@ func TestPluginsStartAfterTheCommandIsUpgraded(t *testing.T) {
 		t.Fatal(err)
 	}
 	signal(t, fs.Pid, syscall.SIGKILL)
-	c.await("a recovery", func(s *firmware.Status) bool { return domainOf(s, "fs").Restarts == 1 && domainOf(s, "fs").Confined })
+	c.await("a recovery", func(s *shell.Status) bool { return domainOf(s, "fs").Restarts == 1 && domainOf(s, "fs").Confined })
 	m.run(0, "swap", "gfx", "headless")
 	c.interrupt()
 }
 
-func TestSwapOfAHungPluginEndsItsPanicScreen(t *testing.T) {
+func TestSwapOfADeadPluginEndsItsPanicScreen(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.write("idle.pbs", idleGame)
 	c := m.start(append([]string{"run", "idle.pbs"}, attended(t)...)...)
-	// The game never calls assets, so it is the swap that finds it hung.
-	signal(t, domainOf(c.awaitFrame(1), "assets").Pid, syscall.SIGSTOP)
+	signal(t, domainOf(c.awaitFrame(1), "assets").Pid, syscall.SIGKILL)
+	c.awaitText("PLUGIN_CRASHED")
 	m.run(0, "swap", "assets", "default")
 	c.awaitMoreFrames(3)
 	c.interrupt()
-	wantText(t, c.stderr.String(), "PLUGIN_HUNG")
 }
 
 func TestAllPluginsKilledAtOnceStillHalt(t *testing.T) {

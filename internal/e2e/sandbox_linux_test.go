@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/prometeu-go/prometeu/core/fault"
-	"github.com/prometeu-go/prometeu/core/firmware"
 	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/testenv/gfxtest"
 	"github.com/prometeu-go/prometeu/internal/testenv/probe"
 	"github.com/prometeu-go/prometeu/internal/testenv/pulse"
@@ -90,7 +90,7 @@ func TestProbeIsRefusedInSwapAndRecovery(t *testing.T) {
 			p.run(0, p.flags("swap", "fs", p.plugin)...)
 			probe.ExpectRefused(t, p.results())
 			signal(t, domainOf(c.awaitMoreFrames(1), "fs").Pid, syscall.SIGKILL)
-			c.await("the recovery", func(s *firmware.Status) bool { return domainOf(s, "fs").Restarts == 1 })
+			c.await("the recovery", func(s *shell.Status) bool { return domainOf(s, "fs").Restarts == 1 })
 			if status := c.awaitMoreFrames(1); !domainOf(status, "fs").Confined {
 				t.Errorf("ps says %+v", status)
 			}

@@ -8,8 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/prometeu-go/prometeu/core/fault"
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -62,7 +61,7 @@ func TestBrokenSwapsAreRefusedUnnoticed(t *testing.T) {
 		slow.wait(1)
 		wantText(t, slow.stderr.String(), "hung")
 	}
-	if after := c.awaitMoreFrames(3); !slices.EqualFunc(before.Domains, after.Domains, func(a, b firmware.DomainStatus) bool { return a.Pid == b.Pid }) {
+	if after := c.awaitMoreFrames(3); !slices.EqualFunc(before.Domains, after.Domains, func(a, b shell.DomainStatus) bool { return a.Pid == b.Pid }) {
 		t.Errorf("the plugins were %v, and are %v", before.Domains, after.Domains)
 	}
 	wantText(t, m.run(0, with("gfx", "newer contract")...).stdout.String(), "the game paused for")
@@ -120,16 +119,34 @@ func TestCallThatAlwaysKillsEndsInTheFallbackOrAHalt(t *testing.T) {
 	wantSameAsCalm(m, "fell", c)
 }
 
-func TestStoppedPluginsHoldUpNothingForEver(t *testing.T) {
+func TestStoppedPluginsAreSwappedOutWithoutAPanic(t *testing.T) {
 	t.Parallel()
 	m := newBusyMachine(t)
-	c := m.start(observed("stopped", "--realtime", "--recover")...)
-	signal(t, domainOf(c.awaitFrame(5), "audio").Pid, syscall.SIGSTOP)
-	m.run(0, "swap", "audio", "headless")
+	c := m.start(observed("stopped", "--realtime")...)
+	for _, domain := range contract.Domains {
+		stopped := domainOf(c.awaitMoreFrames(3), domain).Pid
+		signal(t, stopped, syscall.SIGSTOP)
+		m.run(0, "swap", domain, builtin(domain))
+		if syscall.Kill(stopped, 0) == nil {
+			t.Errorf("the stopped %s plugin is still there", domain)
+		}
+	}
 	c.awaitMoreFrames(10)
 	stopBusy(c, "stopped")
 	wantSameAsCalm(m, "stopped", c)
-	if r := m.report("stopped.json"); len(r.Faults) != 1 || r.Faults[0].Code != fault.PluginHung || !r.Faults[0].Recovered {
+	if r := m.report("stopped.json"); len(r.Faults) > 0 {
 		t.Errorf("report: %s", m.read("stopped.json"))
+	}
+}
+
+// The game ends long before the hanging plugin's deadline, so a run that waited for that would report it.
+func TestScheduledSwapToAHangingPluginDoesNotStallTheGame(t *testing.T) {
+	t.Parallel()
+	m := newBusyMachine(t)
+	m.write("silent", "#!/bin/sh\nsleep 600\n")
+	for _, pace := range []string{"--realtime", "--unpaced"} {
+		c := m.run(0, observed("run"+pace, pace, "--frames", "20", "--swap", "5:audio=./silent")...)
+		wantText(t, c.stderr.String(), "a swap of audio was refused: the game ended first")
+		wantSameAsCalm(m, "run"+pace, c)
 	}
 }

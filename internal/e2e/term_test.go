@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/testenv"
 	"github.com/prometeu-go/prometeu/internal/testenv/gfxtest"
 )
@@ -58,9 +58,9 @@ echo exit code $code
 	p.enter("./play")
 }
 
-func (p pane) status() *firmware.Status {
+func (p pane) status() *shell.Status {
 	p.t.Helper()
-	var consoles []*firmware.Status
+	var consoles []*shell.Status
 	if err := json.Unmarshal([]byte(p.run(0, "ps", "--json").stdout.String()), &consoles); err != nil || len(consoles) != 1 {
 		p.t.Fatalf("%d consoles are running (%v)", len(consoles), err)
 	}

@@ -17,6 +17,13 @@ const Format = 1
 // Tick names the console call that ends a frame. Every domain has it.
 const Tick = "tick"
 
+// The values of Contract.WorksOn.
+const (
+	Pack    = "pack"
+	Saves   = "saves"
+	Library = "library"
+)
+
 // A Contract is everything that the core knows about a domain.
 type Contract struct {
 	Format  int    `json:"format"`
@@ -36,6 +43,15 @@ type Contract struct {
 	External bool `json:"external,omitempty"`
 	// Path is "read" or "write" if the plugin is given a file or folder to work on.
 	Path string `json:"path,omitempty"`
+	// WorksOn says which one: the cartridge's "pack", the game's "saves" or the cartridge "library". Only the
+	// built-in domains have it. Any other domain with a Path gets a folder of its own for each game.
+	WorksOn string `json:"works_on,omitempty"`
+	// Lifetime is "game" (the default), or "console" if one plugin goes on from game to game, as a window does.
+	Lifetime string `json:"lifetime,omitempty"`
+	// Pipelined marks a domain that works on one frame while the game runs the next: its tick isn't waited for.
+	Pipelined bool `json:"pipelined,omitempty"`
+	// HoldsAssets marks a domain that may be handed assets.
+	HoldsAssets bool `json:"holds_assets,omitempty"`
 	// Status names the enum of the domain's statuses.
 	Status string `json:"status,omitempty"`
 	// BadWindow names the status for a window that leaves its buffer.
@@ -76,8 +92,11 @@ type Call struct {
 	Method string `json:"method,omitempty"`
 	// Cost is charged to the frame's budget, in VM cycles.
 	Cost int64 `json:"cost,omitempty"`
-	// Console marks a call that only the firmware makes.
-	Console bool    `json:"console,omitempty"`
+	// Console marks a call that only the console makes.
+	Console bool `json:"console,omitempty"`
+	// Boot marks a console call that is made before frame 0, again and again while its second result
+	// is true. Its first is the domain's status, and any but the first case keeps the game from starting.
+	Boot    bool    `json:"boot,omitempty"`
 	Params  []Field `json:"params,omitempty"`
 	Results []Field `json:"results,omitempty"`
 }
@@ -144,6 +163,9 @@ func (c *Contract) Deadline() time.Duration {
 
 // TicksAlways reports whether the domain is ticked even in a frame without calls.
 func (c *Contract) TicksAlways() bool { return c.Ticks == "always" }
+
+// OutlivesGames reports whether the domain's plugin is kept, and reset, when another game starts.
+func (c *Contract) OutlivesGames() bool { return c.Lifetime == "console" }
 
 // CheckpointsAfter reports whether the reply to a request must carry the state.
 // The call is the request's query, or -1 if it has none.

@@ -41,6 +41,12 @@ func (c *Contract) Validate() error {
 		return errors.New(`"ticks" must be "on_work" or "always"`)
 	case !slices.Contains([]string{"", "read", "write"}, c.Path):
 		return errors.New(`"path" must be "read" or "write"`)
+	case c.WorksOn != "" && (c.Path == "" || !slices.Contains([]string{Pack, Saves, Library}, c.WorksOn)):
+		return errors.New(`"works_on" goes with "path", and must be "pack", "saves" or "library"`)
+	case !slices.Contains([]string{"", "game", "console"}, c.Lifetime):
+		return errors.New(`"lifetime" must be "game" or "console"`)
+	case c.OutlivesGames() && c.Path != "" && c.WorksOn != Library:
+		return errors.New(`a domain whose "path" is one game's can't have the "lifetime" of the console`)
 	case c.DeadlineSeconds < 0 || c.DeadlineSeconds > 3600:
 		return errors.New(`"deadline_seconds" must be between 0 and 3600`)
 	case c.Status != "" && c.Enum(c.Status) == nil:
@@ -97,6 +103,8 @@ func (c *Contract) validateCall(index int) error {
 		return errors.New(`"version" must be 1 or more`)
 	case call.Cost < 0 || call.Cost > 1<<30:
 		return errors.New(`"cost" must be between 0 and 2^30`)
+	case call.Boot && !c.fitsBoot(call):
+		return errors.New(`a "boot" call is a "console" call with no parameters, which returns the "status" enum and a bool`)
 	case call.Method != "" && (!isName(service) || !isName(method)):
 		return errors.New(`"method" must look like "Service.name"`)
 	}
@@ -114,6 +122,11 @@ func (c *Contract) validateCall(index int) error {
 		return errors.New(`a call with a window returns the "status" enum first, and "bad_window" names one of its cases`)
 	}
 	return nil
+}
+
+func (c *Contract) fitsBoot(call *Call) bool {
+	results := call.Results
+	return call.Console && len(call.Params) == 0 && len(results) == 2 && string(results[0].Type) == c.Status && results[1].Type == Bool
 }
 
 func (c *Contract) validateFields(fields []Field, misplaced ...Type) error {

@@ -1,3 +1,5 @@
+//go:build !js
+
 package plugin
 
 import (
@@ -10,6 +12,7 @@ import (
 	goplugin "github.com/hashicorp/go-plugin"
 
 	"github.com/prometeu-go/prometeu/sdk/wire"
+	"github.com/prometeu-go/prometeu/sdk/wire/grpcstream"
 )
 
 // Serve is a plugin's main function. It returns when the console has closed
@@ -21,16 +24,16 @@ func Serve(p Plugin) {
 	done := make(chan error, 1)
 	stdout, stderr := os.Stdout, os.Stderr
 	config := &goplugin.ServeConfig{
-		HandshakeConfig: wire.Handshake,
+		HandshakeConfig: grpcstream.Handshake,
 		GRPCServer:      goplugin.DefaultGRPCServer,
 		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error, Output: stderr, DisableTime: true}),
-		Plugins: goplugin.PluginSet{wire.PluginName: &wire.GRPCPlugin{Serve: func(conn wire.Conn) {
+		Plugins: goplugin.PluginSet{grpcstream.PluginName: &grpcstream.Plugin{Serve: func(conn wire.Conn) {
 			// go-plugin reroutes these through gRPC, where a crash would lose the last lines.
 			os.Stdout, os.Stderr = stdout, stderr
 			done <- ServeConn(p, conn)
 		}}},
 	}
-	if os.Getenv(wire.Handshake.MagicCookieKey) == "" {
+	if os.Getenv(grpcstream.Handshake.MagicCookieKey) == "" {
 		if !slices.Contains(os.Args[1:], "--attach") {
 			fmt.Fprintf(stderr, "This is %s, a Prometeu plugin. A console starts it:\n\n\tprometeu run --use DOMAIN=%s\n\n"+
 				"To debug it, start it with --attach.\n", p.Name, os.Args[0])

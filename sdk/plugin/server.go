@@ -15,95 +15,69 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
-// A server answers one console's requests.
-type server struct {
-	conn    wire.Conn
-	session *Session
+// A Server answers one console's requests, whatever carries them. It is for one goroutine.
+// Authors don't meet it: Serve runs one in a plugin's process, and a console may run one in its own.
+type Server struct {
+	Plugin Plugin
+	// Emit is given the plugin's events, from any goroutine.
+	Emit func(wire.Effect)
+	// Log is the plugin's log. If it is nil, that goes to standard error.
+	Log hclog.Logger
+
+	// openRings, if set, takes up the console's offer of shared memory, and reports whether it could.
+	openRings func(descriptors []int) bool
+
+	session *Session // nil until the greeting
 	handler Handler
 	// calls turns an index in the core's contract into one in the plugin's, or -1.
 	calls      []int
 	checkpoint []byte // the last one sent or restored
-
-	request wire.Request
-	reply   wire.Reply
-	encoded []byte
+	reply      wire.Reply
 }
 
-// ServeConn serves one connection until the console closes it.
-func ServeConn(p Plugin, conn wire.Conn) error {
-	s := &server{conn: conn}
-	err := s.serve(p)
-	if s.session != nil {
-		s.session.emitTo(nil)
-		if closer, is := s.handler.State.(io.Closer); is {
-			err = errors.Join(err, closer.Close())
-		}
-		s.session.logOddCounts()
+// Handle answers a request. The reply, and all that it points to, is valid until the next call.
+func (s *Server) Handle(request *wire.Request) *wire.Reply {
+	s.reply = wire.Reply{Seq: request.Seq}
+	start := time.Now()
+	var err error
+	switch {
+	case request.Op == wire.OpHello && s.session == nil:
+		err = s.greet(request)
+	case s.session == nil:
+		err = errors.New("the plugin isn't open")
+	default:
+		err = s.answer(request)
 	}
-	s.conn.Close()
+	if err != nil {
+		s.reply = wire.Reply{Seq: request.Seq, Refusal: err.Error()}
+	}
+	s.reply.Busy = time.Since(start)
+	return &s.reply
+}
+
+// Close ends the plugin, if it was opened.
+func (s *Server) Close() (err error) {
+	if s.session == nil {
+		return nil
+	}
+	s.session.emitTo(nil)
+	if closer, is := s.handler.State.(io.Closer); is {
+		err = closer.Close()
+	}
+	s.session.logOddCounts()
 	return err
 }
 
-// Pipe serves a plugin within this process, for tests, and gives the console's end.
-func Pipe(p Plugin) wire.Conn {
-	console, conn := wire.Pipe()
-	go func() {
-		if err := ServeConn(p, conn); err != nil {
-			fmt.Fprintf(os.Stderr, "plugin %s: %v\n", p.Name, err)
-		}
-	}()
-	return console
-}
-
-func (s *server) serve(p Plugin) error {
-	for {
-		message, err := s.conn.Receive(wire.Forever)
-		if errors.Is(err, wire.ErrClosed) {
-			return nil
-		}
-		if err == nil {
-			err = s.request.Decode(message)
-		}
-		if err != nil {
-			return err
-		}
-		s.reply = wire.Reply{Seq: s.request.Seq}
-		next, start := s.conn, time.Now()
-		switch {
-		case s.request.Op == wire.OpHello && s.session == nil:
-			next, err = s.greet(p)
-		case s.session == nil:
-			err = errors.New("the plugin isn't open")
-		default:
-			err = s.answer()
-		}
-		if err != nil {
-			s.reply = wire.Reply{Seq: s.request.Seq, Refusal: err.Error()}
-		}
-		s.reply.Busy = time.Since(start)
-		s.send()
-		s.conn = next
-	}
-}
-
-func (s *server) send() {
-	const largestKept = 1 << 20
-	if s.encoded = s.reply.Append(s.encoded[:0]); len(s.encoded) <= largestKept {
-		s.conn.Send(s.encoded, nil)
-		return
-	}
-	s.conn.Send(nil, s.encoded) // given away, which saves a copy and keeps no large buffer
-	s.encoded = nil
-}
-
-// greet opens the plugin, and gives the connection for every later message.
-func (s *server) greet(p Plugin) (wire.Conn, error) {
+// greet opens the plugin, and announces what it serves.
+func (s *Server) greet(request *wire.Request) error {
 	var setup wire.Setup
-	if err := json.Unmarshal(s.request.Data, &setup); err != nil {
-		return s.conn, err
+	if err := json.Unmarshal(request.Data, &setup); err != nil {
+		return err
 	}
-	session := &Session{Settings: setup.Settings, Path: setup.Path, Console: setup.Console,
-		Log: hclog.New(&hclog.LoggerOptions{Level: hclog.LevelFromString(setup.LogLevel), Output: os.Stderr, DisableTime: true})}
+	p, session := s.Plugin, &Session{Settings: setup.Settings, Path: setup.Path, Console: setup.Console, Log: s.Log}
+	if session.Log == nil {
+		session.Log = hclog.New(&hclog.LoggerOptions{Level: hclog.LevelFromString(setup.LogLevel), Output: os.Stderr, DisableTime: true})
+	}
 	for key := range setup.Settings {
 		if p.Settings != nil && !slices.Contains(p.Settings, key) {
 			session.Log.Warn(fmt.Sprintf("%s has no setting %q; it has %q", p.Name, key, p.Settings))
@@ -111,32 +85,26 @@ func (s *server) greet(p Plugin) (wire.Conn, error) {
 	}
 	handler, err := p.Open(session)
 	if err != nil {
-		return s.conn, err
+		return err
 	}
 	s.session, s.handler = session, handler
 	for _, id := range setup.Calls {
 		s.calls = append(s.calls, handler.Contract.Lookup(id.Name, id.Version))
 	}
-	announcement := wire.Announcement{Name: p.Name, Domain: handler.Contract.Domain,
-		ContractVersion: handler.Contract.Version, Calls: wire.CallIDs(handler.Contract), Approximate: p.Approximate}
-	next := s.conn
-	if len(setup.Rings) == 2 {
-		// A wrapper script may not have passed the descriptors on; the stream serves then.
-		if rings, err := wire.OpenRings(setup.Rings[0], setup.Rings[1]); err == nil {
-			next, announcement.Rings = rings, true
-		}
-	}
-	text, err := json.Marshal(announcement)
+	text, err := json.Marshal(wire.Announcement{
+		Name: p.Name, Domain: handler.Contract.Domain, ContractVersion: handler.Contract.Version,
+		Calls: wire.CallIDs(handler.Contract), Approximate: p.Approximate, Rings: s.openRings != nil && s.openRings(setup.Rings),
+	})
 	s.reply.Results = []wire.Value{{Kind: wire.KindStr, Bytes: text}}
-	return next, err
+	return err
 }
 
-func (s *server) answer() error {
-	request, state := &s.request, s.handler.State
+func (s *Server) answer(request *wire.Request) error {
+	state := s.handler.State
 	s.session.seq = request.Seq
 	switch request.Op {
 	case wire.OpCall:
-		return s.call()
+		return s.call(request)
 	case wire.OpPutAsset:
 		if holder, is := state.(AssetHolder); is {
 			if err := holder.PutAsset(request.Args[0].Int, wire.Keep(request.Data)); err != nil {
@@ -152,7 +120,7 @@ func (s *server) answer() error {
 		s.checkpoint = append(s.checkpoint[:0], request.Data...)
 		return state.Restore(wire.Keep(request.Data))
 	case wire.OpActivate:
-		s.session.emitTo(s.conn)
+		s.session.emitTo(s.Emit)
 		if device, is := state.(Device); is {
 			return device.Activate()
 		}
@@ -167,10 +135,10 @@ func (s *server) answer() error {
 	return nil
 }
 
-func (s *server) call() error {
+func (s *Server) call(request *wire.Request) error {
 	s.session.effects = nil
 	calls, command := s.calls, s.handler.Command
-	for batch := s.request.Data; len(batch) > 0; {
+	for batch := request.Data; len(batch) > 0; {
 		call, args, rest := wire.NextCommand(batch)
 		if calls[call] < 0 {
 			return fmt.Errorf("call %d was not announced", call)
@@ -178,12 +146,12 @@ func (s *server) call() error {
 		command(calls[call], args)
 		batch = rest
 	}
-	query := s.request.Call
+	query := request.Call
 	if query != wire.NoQuery {
 		if query = calls[query]; query < 0 {
-			return fmt.Errorf("call %d was not announced", s.request.Call)
+			return fmt.Errorf("call %d was not announced", request.Call)
 		}
-		s.reply.Results = s.handler.Query(query, s.request.Args)
+		s.reply.Results = s.handler.Query(query, request.Args)
 	}
 	s.reply.Effects = s.session.effects
 	if s.handler.Contract.CheckpointsAfter(query) {

@@ -23,8 +23,9 @@ type Session struct {
 	seq     uint64
 	effects []wire.Effect
 
+	// lock guards the two fields below, since a display reports from goroutines of its own.
 	lock      sync.Mutex
-	events    wire.Conn // nil unless the plugin is active
+	emit      func(wire.Effect) // nil unless the plugin is active
 	oddCounts map[string]int64
 }
 
@@ -40,16 +41,15 @@ func (s *Session) Effect(name string, args ...wire.Value) {
 func (s *Session) Emit(name string, args ...wire.Value) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if s.events != nil {
-		event := wire.Reply{Event: true, Effects: []wire.Effect{{Name: name, Args: args}}}
-		s.events.Send(event.Append(nil), nil)
+	if s.emit != nil {
+		s.emit(wire.Effect{Name: name, Args: args})
 	}
 }
 
-func (s *Session) emitTo(conn wire.Conn) {
+func (s *Session) emitTo(emit func(wire.Effect)) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	s.events = conn
+	s.emit = emit
 }
 
 // Odd counts an argument that was clamped or ignored, and warns of the first of each kind.

@@ -52,7 +52,7 @@ func CheckReply(c *contract.Contract, request *Request, reply *Reply) error {
 	if request.Op != OpCall && len(reply.Effects) > 0 {
 		return &BadReply{"an effect in a reply to no call"}
 	}
-	return checkEffects(c, reply)
+	return CheckEffects(c, reply)
 }
 
 var announcementResults = []contract.Field{{Name: "announcement", Type: contract.Str}}
@@ -81,7 +81,8 @@ func checkResults(c *contract.Contract, request *Request, results []Value) error
 	return nil
 }
 
-func checkEffects(c *contract.Contract, reply *Reply) error {
+// CheckEffects holds the effects of a reply or an event against the contract.
+func CheckEffects(c *contract.Contract, reply *Reply) error {
 	for _, sent := range reply.Effects {
 		allowed := c.Effect(sent.Name)
 		if allowed == nil || allowed.Event != reply.Event {

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -34,24 +33,16 @@ func NewClient(conn Conn, c *contract.Contract) *Client {
 	return &Client{Conn: conn, Contract: c, Deadline: c.Deadline()}
 }
 
-// Greet is the first exchange. It fills in the setup's description of the contract.
+// Greet is the first exchange.
 func (c *Client) Greet(setup Setup) error {
-	setup.Domain, setup.ContractVersion, setup.Calls = c.Contract.Domain, c.Contract.Version, CallIDs(c.Contract)
-	text, err := json.Marshal(setup)
+	reply, err := c.Do(Hello(c.Contract, setup))
 	if err != nil {
 		return err
 	}
-	reply, err := c.Do(&Request{Op: OpHello, Data: text})
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(reply.Results[0].Bytes, &c.Announcement); err != nil {
-		return &BadMetadata{"its announcement can't be read: " + PrintableLine(err.Error())}
-	}
-	if c.Announcement.Rings && setup.Rings == nil {
+	c.Announcement, c.Served, err = ReadAnnouncement(c.Contract, reply)
+	if err == nil && c.Announcement.Rings && setup.Rings == nil {
 		return &BadMetadata{"it accepts shared rings, which were not offered"}
 	}
-	c.Served, err = c.Announcement.served(c.Contract)
 	return err
 }
 
@@ -115,7 +106,7 @@ func (c *Client) Poll(request *Request, wait time.Duration) (*Reply, error) {
 			}
 			return reply, nil
 		}
-		if err := checkEffects(c.Contract, reply); err != nil {
+		if err := CheckEffects(c.Contract, reply); err != nil {
 			return nil, err
 		}
 		for _, effect := range reply.Effects {

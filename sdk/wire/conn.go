@@ -34,35 +34,38 @@ const reusedSize = 256 << 10
 // Keep makes a part of a received message outlive the next Receive. Large
 // messages have buffers of their own, so large assets aren't copied again.
 func Keep(part []byte) []byte {
-	if len(part) > reusedSize {
+	if IsKeptInPlace(part) {
 		return part
 	}
 	return bytes.Clone(part)
 }
 
-// An assembler cuts a stream of bytes into messages, by their 32-bit lengths.
-type assembler struct {
+// IsKeptInPlace reports whether Keep would give these very bytes, and no copy.
+func IsKeptInPlace(part []byte) bool { return len(part) > reusedSize }
+
+// An Assembler cuts a stream of bytes into messages, by their 32-bit lengths.
+type Assembler struct {
 	length  [4]byte
 	reused  []byte
 	message []byte // nil while the length is being read
 	filled  int
 }
 
-// whole gives the next message in place, if it is small and the stream holds all of it.
-func (a *assembler) whole(stream []byte) []byte {
+// InPlace gives the next message without copying it, and the number of bytes taken, if it is small and the stream holds all of it.
+func (a *Assembler) InPlace(stream []byte) (taken int, message []byte) {
 	if a.message != nil || a.filled > 0 || len(stream) <= len(a.length) {
-		return nil
+		return 0, nil
 	}
 	size, rest := int(le.Uint32(stream)), stream[len(a.length):]
 	if size <= 0 || size > min(len(rest), reusedSize) {
-		return nil
+		return 0, nil
 	}
-	return rest[:size:size]
+	return len(a.length) + size, rest[:size:size]
 }
 
-// take copies from the stream, up to the end of the current message. It gives
+// Take copies from the stream, up to the end of the current message. It gives
 // the number of bytes taken, and the message if that completed it.
-func (a *assembler) take(stream []byte) (taken int, message []byte, err error) {
+func (a *Assembler) Take(stream []byte) (taken int, message []byte, err error) {
 	if a.message == nil {
 		taken = copy(a.length[a.filled:], stream)
 		if a.filled += taken; a.filled < len(a.length) {

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/json"
 	"fmt"
 
 	"github.com/prometeu-go/prometeu/sdk/contract"
@@ -21,7 +22,7 @@ type Setup struct {
 	// Console is hex digits that name this run of a game, the same for every plugin that serves in it.
 	Console  string `json:"console,omitempty"`
 	LogLevel string `json:"log_level,omitempty"`
-	// Rings offers the faster carrier: the descriptors for OpenRings.
+	// Rings offers the faster carrier: the descriptors for rings.Open.
 	Rings []int `json:"rings,omitempty"`
 }
 
@@ -76,4 +77,20 @@ func (a *Announcement) served(c *contract.Contract) ([]bool, error) {
 		served[index] = true
 	}
 	return served, nil
+}
+
+// Hello makes the first request. It fills in the setup's description of the contract.
+func Hello(c *contract.Contract, setup Setup) *Request {
+	setup.Domain, setup.ContractVersion, setup.Calls = c.Domain, c.Version, CallIDs(c)
+	text, _ := json.Marshal(setup) // only strings and numbers, which can't fail
+	return &Request{Op: OpHello, Data: text}
+}
+
+// ReadAnnouncement reads the checked reply to Hello, and tells for each of the contract's calls whether the plugin serves it.
+func ReadAnnouncement(c *contract.Contract, reply *Reply) (announcement Announcement, served []bool, err error) {
+	if err := json.Unmarshal(reply.Results[0].Bytes, &announcement); err != nil {
+		return Announcement{}, nil, &BadMetadata{"its announcement can't be read: " + PrintableLine(err.Error())}
+	}
+	served, err = announcement.served(c)
+	return announcement, served, err
 }

@@ -2,10 +2,10 @@
 //
 // The core sends Requests, and the plugin answers each with one Reply, in
 // order. Between replies a plugin may send events. Messages are plain bytes
-// with a length in front, so any carrier of bytes is a Conn: a gRPC stream,
-// which every plugin serves, or rings in shared memory, which the Go SDK moves
-// to after its greeting. A Client is the core's end, and a recording is the
-// same messages in a file.
+// with a length in front, so any carrier of bytes is a Conn. This package knows
+// none of them: see grpcstream, which every plugin serves, and rings, which the
+// Go SDK moves to after its greeting. A Client is the core's end, and a
+// recording is the same messages in a file.
 package wire
 
 import (

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bufio"
+	"bytes"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -79,10 +80,20 @@ func (r Record) File() (name string, content []byte, err error) {
 }
 
 // A Recorder writes a recording. Its first error is kept for Close.
+//
+// The file grows only in whole pieces, each of which ends where the compressor was flushed. So one whose
+// console was killed reads up to its last piece, and can be told from one that was cut short by accident.
 type Recorder struct {
-	packer *gzip.Writer
-	out    *bufio.Writer
+	records *bufio.Writer // into packer
+	packer  *gzip.Writer  // into piece
+	piece   bytes.Buffer
+	file    io.Writer
+	pending int // bytes of records since the last flush
+	err     error
 }
+
+// flushMark ends each piece: it is DEFLATE's empty stored block.
+var flushMark = [4]byte{0, 0, 0xFF, 0xFF}
 
 // NewRecorder starts a recording.
 func NewRecorder(out io.Writer, header RecordingHeader) (*Recorder, error) {
@@ -90,23 +101,25 @@ func NewRecorder(out io.Writer, header RecordingHeader) (*Recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := out.Write(le.AppendUint32([]byte(recordingMagic), RecordingVersion)); err != nil {
-		return nil, err
-	}
-	packer, err := gzip.NewWriterLevel(out, gzip.BestSpeed)
-	if err != nil {
-		return nil, err
-	}
-	r := &Recorder{packer, bufio.NewWriter(packer)}
+	r := &Recorder{file: out}
+	r.piece.Write(le.AppendUint32([]byte(recordingMagic), RecordingVersion))
+	r.packer, _ = gzip.NewWriterLevel(&r.piece, gzip.BestSpeed) // the level is a valid one
+	r.records = bufio.NewWriter(r.packer)
 	r.Write(Record{Data: text})
-	return r, nil
+	r.Flush()
+	return r, r.err
 }
 
 // Write adds a record.
 func (r *Recorder) Write(record Record) {
-	head := append(r.out.AvailableBuffer(), byte(record.Type), byte(record.Domain))
-	_, _ = r.out.Write(le.AppendUint32(head, uint32(len(record.Data)))) // bufio keeps the error for Flush
-	_, _ = r.out.Write(record.Data)
+	const largestPiece = 16 << 20
+	// These writes end in memory, and can't fail.
+	head := append(r.records.AvailableBuffer(), byte(record.Type), byte(record.Domain))
+	_, _ = r.records.Write(le.AppendUint32(head, uint32(len(record.Data))))
+	_, _ = r.records.Write(record.Data)
+	if r.pending += len(head) + len(record.Data); r.pending > largestPiece && record.Type != RecordRequest {
+		r.Flush()
+	}
 }
 
 // WriteExchange adds a request and its reply.
@@ -117,13 +130,51 @@ func (r *Recorder) WriteExchange(domain int, request *Request, reply *Reply) {
 	r.Write(Record{RecordReply, domain, untimed.Append(nil)})
 }
 
+// Flush writes out the records so far, so that they can be read even if Close never comes.
+func (r *Recorder) Flush() {
+	if r.pending > 0 {
+		r.writePiece(r.packer.Flush)
+	}
+}
+
 // Close ends the recording, and leaves the underlying writer open.
-func (r *Recorder) Close() error { return errors.Join(r.out.Flush(), r.packer.Close()) }
+func (r *Recorder) Close() error {
+	r.writePiece(r.packer.Close)
+	return r.err
+}
+
+func (r *Recorder) writePiece(endPiece func() error) {
+	if r.err == nil {
+		r.err = errors.Join(r.records.Flush(), endPiece())
+	}
+	if r.err == nil {
+		_, r.err = r.file.Write(r.piece.Bytes())
+	}
+	r.piece.Reset()
+	r.pending = 0
+}
+
+// A tailReader remembers the last bytes that passed through it.
+type tailReader struct {
+	io.Reader
+	tail [len(flushMark)]byte
+}
+
+func (t *tailReader) Read(buffer []byte) (int, error) {
+	count, err := t.Reader.Read(buffer)
+	both := append(t.tail[:], buffer[max(0, count-len(t.tail)):count]...)
+	copy(t.tail[:], both[len(both)-len(t.tail):])
+	return count, err
+}
 
 // A Recording reads what a Recorder wrote.
 type Recording struct {
 	Header RecordingHeader
-	in     *bufio.Reader
+	// Unfinished is set when Next reaches the end of a recording that was never closed, as when its console was killed.
+	Unfinished bool
+
+	file *tailReader
+	in *bufio.Reader
 }
 
 // OpenRecording reads a recording's header.
@@ -135,11 +186,12 @@ func OpenRecording(in io.Reader) (*Recording, error) {
 	if version := le.Uint32(start[4:]); version != RecordingVersion {
 		return nil, fmt.Errorf("the recording has format version %d, and this console reads %d", version, RecordingVersion)
 	}
-	unpacker, err := gzip.NewReader(in)
+	file := &tailReader{Reader: in}
+	unpacker, err := gzip.NewReader(file)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	r := &Recording{in: bufio.NewReader(unpacker)}
+	r := &Recording{file: file, in: bufio.NewReader(unpacker)}
 	header, err := r.read()
 	if err == nil {
 		err = json.Unmarshal(header.Data, &r.Header)
@@ -158,6 +210,9 @@ func OpenRecording(in io.Reader) (*Recording, error) {
 // Next gives the next record, whose Data is the caller's, or io.EOF after the last.
 func (r *Recording) Next() (Record, error) {
 	record, err := r.read()
+	if err == io.ErrUnexpectedEOF && r.file.tail == flushMark {
+		r.Unfinished, err = true, io.EOF
+	}
 	if err == nil && record.Domain >= len(r.Header.Contracts) {
 		err = errMalformed
 	}

@@ -15,14 +15,15 @@ type streamConn struct {
 	queued   chan struct{}
 	hangUp   func()
 
-	lock     sync.Mutex
+	lock     sync.Mutex // guards outgoing, which Send fills and sendLoop empties
 	outgoing [][]byte
 
 	chunk     []byte
-	assembler assembler
+	assembler Assembler
 }
 
-func newStreamConn(send func([]byte) error, receive func() ([]byte, error), hangUp func()) Conn {
+// NewStream makes a Conn of any carrier of bytes. Send and receive may block, and hangUp must unblock both.
+func NewStream(send func([]byte) error, receive func() ([]byte, error), hangUp func()) Conn {
 	c := &streamConn{incoming: make(chan []byte, 4), closed: make(chan struct{}), queued: make(chan struct{}, 1)}
 	c.hangUp = sync.OnceFunc(func() {
 		close(c.closed)
@@ -91,7 +92,7 @@ func (c *streamConn) Receive(wait time.Duration) ([]byte, error) {
 	}
 	for {
 		if len(c.chunk) > 0 {
-			taken, message, err := c.assembler.take(c.chunk)
+			taken, message, err := c.assembler.Take(c.chunk)
 			c.chunk = c.chunk[taken:]
 			if message != nil || err != nil {
 				return message, err
@@ -123,7 +124,7 @@ func Pipe() (Conn, Conn) {
 	closed := make(chan struct{})
 	hangUp := sync.OnceFunc(func() { close(closed) })
 	end := func(out chan<- []byte, in <-chan []byte) Conn {
-		return newStreamConn(func(chunk []byte) error {
+		return NewStream(func(chunk []byte) error {
 			select {
 			case out <- chunk:
 				return nil

@@ -4,60 +4,16 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
-// exchange sends messages of many sizes through an echoing end, all before any is read back.
-func exchange(t *testing.T, core, plugin Conn) {
-	t.Helper()
-	ended := make(chan error)
-	go func() {
-		for {
-			message, err := plugin.Receive(Forever)
-			if err != nil {
-				plugin.Close()
-				ended <- err
-				return
-			}
-			plugin.Send(message, nil)
-		}
-	}()
-	random := rand.NewChaCha8([32]byte{})
-	var sent [][]byte
-	for _, size := range []int{1, 3, 4, 5, 1000, reusedSize, reusedSize + 1, 9, 5 << 20, 2, 300 << 10, 77} {
-		message := make([]byte, size)
-		_, _ = random.Read(message)
-		core.Send(message[:size/3], message[size/3:])
-		sent = append(sent, message)
-	}
-	for _, want := range sent {
-		if got, err := core.Receive(time.Minute); err != nil || !bytes.Equal(got, want) {
-			t.Fatalf("a message of %d bytes came back as %d bytes (%v)", len(want), len(got), err)
-		}
-	}
-	if message, err := core.Receive(time.Millisecond); message != nil || err != nil {
-		t.Errorf("an idle connection gave %v, %v", message, err)
-	}
-	core.Close()
-	if err := <-ended; !errors.Is(err, ErrClosed) {
-		t.Errorf("the other end saw %v", err)
-	}
-}
-
-func TestStreamCarriesMessagesOfAnySize(t *testing.T) {
-	core, plugin := Pipe()
-	exchange(t, core, plugin)
-}
-
 func TestOversizedMessageIsRefusedByItsLength(t *testing.T) {
-	var a assembler
-	if _, _, err := a.take(le.AppendUint32(nil, MaxMessage+1)); err == nil {
+	var a Assembler
+	if _, _, err := a.Take(le.AppendUint32(nil, MaxMessage+1)); err == nil {
 		t.Error("it was accepted")
 	}
 }
@@ -166,6 +122,26 @@ func TestRecordingRoundTripsAndNoticesACut(t *testing.T) {
 	file.Bytes()[4]++
 	if _, err := read(file.Bytes()); !strings.Contains(err.Error(), "format version 2") {
 		t.Errorf("a newer recording gave %v", err)
+	}
+}
+
+func TestRecordingThatWasNeverClosedReadsUpToItsLastFlush(t *testing.T) {
+	var file bytes.Buffer
+	recorder, err := NewRecorder(&file, RecordingHeader{Kind: KindReplay, Contracts: contract.Builtins()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for frames := range 3 {
+		recording, err := OpenRecording(bytes.NewReader(file.Bytes()))
+		read := -1
+		for ; err == nil; read++ {
+			_, err = recording.Next()
+		}
+		if err != io.EOF || read != frames || !recording.Unfinished {
+			t.Fatalf("after %d flushed frames it gave %d, and %v", frames, read, err)
+		}
+		recorder.Write(Record{Type: RecordFrame})
+		recorder.Flush()
 	}
 }
 

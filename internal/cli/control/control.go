@@ -19,7 +19,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/prometeu-go/prometeu/core/firmware"
+	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/config"
 )
 
@@ -31,14 +31,14 @@ type request struct {
 }
 
 type response struct {
-	Status *firmware.Status `json:"status,omitempty"`
-	Pause  time.Duration    `json:"pause,omitempty"`
-	Error  string           `json:"error,omitempty"`
+	Status *shell.Status `json:"status,omitempty"`
+	Pause  time.Duration `json:"pause,omitempty"`
+	Error  string        `json:"error,omitempty"`
 }
 
 // A Console is what the socket serves. Its functions are called from many goroutines.
 type Console struct {
-	Status func() *firmware.Status
+	Status func() *shell.Status
 	Swap   func(config.Choice) (time.Duration, error)
 }
 
@@ -127,13 +127,13 @@ func isOld(path string) bool {
 }
 
 // List gives this user's running consoles, in order of pid. It calls passOver for each that doesn't answer.
-func List(ctx context.Context, passOver func(error)) ([]*firmware.Status, error) {
+func List(ctx context.Context, passOver func(error)) ([]*shell.Status, error) {
 	dir, err := config.RuntimeDir()
 	if err != nil {
 		return nil, err
 	}
 	entries, err := os.ReadDir(dir)
-	consoles := []*firmware.Status{}
+	consoles := []*shell.Status{}
 	for _, entry := range entries {
 		if pid, err := strconv.Atoi(strings.TrimSuffix(entry.Name(), socketExtension)); err == nil {
 			if status, err := Status(ctx, pid); err == nil && status != nil {
@@ -143,12 +143,12 @@ func List(ctx context.Context, passOver func(error)) ([]*firmware.Status, error)
 			}
 		}
 	}
-	slices.SortFunc(consoles, func(a, b *firmware.Status) int { return a.Pid - b.Pid })
+	slices.SortFunc(consoles, func(a, b *shell.Status) int { return a.Pid - b.Pid })
 	return consoles, err
 }
 
 // Status asks one console, and gives nil if it is still booting.
-func Status(ctx context.Context, pid int) (*firmware.Status, error) {
+func Status(ctx context.Context, pid int) (*shell.Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*patience)
 	defer cancel()
 	answer, err := exchange(ctx, pid, request{})

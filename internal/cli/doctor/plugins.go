@@ -14,6 +14,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/sdk/contract"
@@ -24,7 +25,7 @@ import (
 func examineDomain(ctx context.Context, settings *config.Config, domain string, support sandbox.Support) (findings []Finding, served bool) {
 	candidates, err := settings.Candidates(domain)
 	if err != nil {
-		return []Finding{{Subject: domain, Summary: err.Error(), Fix: fixFor(domain, host.Plugin{}, err)}}, false
+		return []Finding{{Subject: domain, Summary: err.Error(), Fix: fixFor(domain, process.Plugin{}, err)}}, false
 	}
 	for _, plugin := range candidates {
 		finding := Finding{Subject: domain + " " + plugin.Name}
@@ -53,7 +54,7 @@ type silence struct{ details []string }
 func (*silence) Error() string { return "no sound device opens, so games run in silence" }
 
 // try starts a plugin and lets it open what it needs. It shows no window and leaves the terminal alone.
-func try(ctx context.Context, domain string, plugin host.Plugin) error {
+func try(ctx context.Context, domain string, plugin process.Plugin) error {
 	var said remarks
 	log := hclog.NewInterceptLogger(&hclog.LoggerOptions{Level: hclog.Debug, Output: io.Discard})
 	log.RegisterSink(&said)
@@ -66,7 +67,7 @@ func try(ctx context.Context, domain string, plugin host.Plugin) error {
 		defer sandbox.RemoveTempDir(dir)
 		site.Path = dir
 	}
-	process, err := host.Launch(ctx, plugin, site)
+	process, err := process.Launch(ctx, plugin, site)
 	if err != nil {
 		return err
 	}
@@ -98,7 +99,7 @@ func (r *remarks) Accept(_ string, level hclog.Level, message string, _ ...any) 
 	r.warned = r.warned || level >= hclog.Warn
 }
 
-func describePolicy(domain string, plugin host.Plugin, support sandbox.Support) (summary string, notes []string) {
+func describePolicy(domain string, plugin process.Plugin, support sandbox.Support) (summary string, notes []string) {
 	if plugin.Unconfined || !support.Confines() || plugin.Attach != "" {
 		return "not confined", nil
 	}
@@ -126,7 +127,7 @@ func describeFailure(err error) (summary string, notes []string) {
 	return err.Error(), nil
 }
 
-func fixFor(domain string, plugin host.Plugin, err error) string {
+func fixFor(domain string, plugin process.Plugin, err error) string {
 	failure, ran := errors.AsType[*fault.Fault](err)
 	switch {
 	case errors.Is(err, config.ErrNotBuilt):
@@ -148,7 +149,7 @@ func fixFor(domain string, plugin host.Plugin, err error) string {
 }
 
 // sandboxFix is for a plugin that works only unconfined.
-func sandboxFix(domain string, plugin host.Plugin) string {
+func sandboxFix(domain string, plugin process.Plugin) string {
 	host, screen, _ := strings.Cut(os.Getenv("DISPLAY"), ":")
 	number, err := strconv.Atoi(strings.Split(screen, ".")[0])
 	if plugin.Has(sandbox.Display) && err == nil && host != "" && host != "unix" {

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	sdkModule = "github.com/prometeu-go/prometeu/sdk"
+	sdkModule = "github.com/prometeu-go/prometeu"
 	sdkFolder = "prometeu-sdk"
 )
 

@@ -11,16 +11,17 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/internal/testenv/gfxtest"
 	"github.com/prometeu-go/prometeu/internal/testenv/xvfb"
 	"github.com/prometeu-go/prometeu/sdk/gfx"
-	"github.com/prometeu-go/prometeu/sdk/wire"
+	"github.com/prometeu-go/prometeu/sdk/wire/grpcstream"
 )
 
 // Main is the TestMain of a plugin's main package. It lets the test binary be the plugin too.
 func Main(m *testing.M, main func()) {
-	if os.Getenv(wire.Handshake.MagicCookieKey) != "" {
+	if os.Getenv(grpcstream.Handshake.MagicCookieKey) != "" {
 		main()
 	} else {
 		m.Run()
@@ -28,7 +29,7 @@ func Main(m *testing.M, main func()) {
 }
 
 // Launch starts the plugin with this process's display, and greets it.
-func Launch(t *testing.T, settings map[string]string) (*host.Process, error) {
+func Launch(t *testing.T, settings map[string]string) (*process.Process, error) {
 	t.Helper()
 	self, err := os.Executable()
 	if err != nil {
@@ -36,7 +37,7 @@ func Launch(t *testing.T, settings map[string]string) (*host.Process, error) {
 	}
 	program := sandbox.Program{Name: "window", Path: self, Builtin: true, Grants: []sandbox.Grant{{Kind: sandbox.Display}}}
 	log := hclog.New(&hclog.LoggerOptions{Level: hclog.Debug, Output: t.Output(), DisableTime: true})
-	process, err := host.Launch(t.Context(), host.Plugin{Program: program, Settings: settings}, host.Site{Contract: gfx.Contract(), Log: log})
+	process, err := process.Launch(t.Context(), process.Plugin{Program: program, Settings: settings}, host.Site{Contract: gfx.Contract(), Log: log})
 	if err != nil {
 		t.Fatal(err)
 	}

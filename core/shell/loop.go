@@ -1,0 +1,139 @@
+package shell
+
+import (
+	"io"
+
+	"github.com/prometeu-go/prometeu/sdk/gfx"
+)
+
+// loop runs frames until the game or the run is over.
+func (s *Shell) loop() error {
+	s.clock.restart()
+	for s.session.Frame() != s.options.Frames && !s.isGameOver() {
+		if err := s.awaitFrame(); err != nil {
+			return err
+		}
+		if s.isGameOver() {
+			break
+		}
+		if err := s.runFrame(); err == io.EOF {
+			break // the replay's end
+		} else if err != nil {
+			return err
+		}
+	}
+	return s.session.Settle()
+}
+
+// awaitFrame does all that belongs between two frames, until the next is due.
+func (s *Shell) awaitFrame() error {
+	host := s.session.Host
+	for err := host.Poll(); ; err = host.Idle(s.clock.nextLook()) {
+		if err == nil {
+			err = s.handleEvents()
+		}
+		if err != nil || s.isGameOver() {
+			return err
+		}
+		if s.clock.startFrame(s.options.Paced) {
+			return s.swaps.beforeFrame()
+		}
+	}
+}
+
+func (s *Shell) runFrame() error {
+	if buttons, isScripted := s.outputs.script[s.session.Frame()]; isScripted {
+		s.session.Input.SetPad(0, buttons)
+	}
+	cost, err := s.session.Step()
+	if err != nil {
+		return err
+	}
+	s.overlay.frameDrawn()
+	s.outputs.endFrame()
+	s.remote.frame.Store(s.session.Frame())
+	s.stats.add(cost, s.options.Paced && s.clock.late())
+	if s.overlay.stats != "" && (s.stats.isStale() || s.clock.paused) {
+		s.overlay.stats = s.stats.recent()
+	}
+	return nil
+}
+
+// handleEvents serves the user between frames, and on a crash screen: other goroutines' requests, swaps and keys.
+func (s *Shell) handleEvents() error {
+	for len(s.remote.requests) > 0 {
+		(<-s.remote.requests)()
+	}
+	s.beginRequestedSwaps()
+	if err := s.session.Host.AdvanceSwaps(); err != nil {
+		return err
+	}
+	for _, key := range s.hotkeys {
+		s.pressHotkey(key)
+	}
+	s.hotkeys = s.hotkeys[:0]
+	if err := s.checkClosing(); err != nil {
+		return err
+	}
+	s.overlay.refresh()
+	return s.session.Flush()
+}
+
+func (s *Shell) duringLongFrame() error {
+	s.outputs.limitLiveRecording()
+	return s.checkClosing()
+}
+
+func (s *Shell) checkClosing() error {
+	if s.closing {
+		return errQuit
+	}
+	return nil
+}
+
+// queueHotkey keeps only a few, so that a plugin can't fill the memory with them.
+func (s *Shell) queueHotkey(key gfx.Hotkey) {
+	const most = 16
+	if len(s.hotkeys) < most {
+		s.hotkeys = append(s.hotkeys, key)
+	}
+}
+
+func (s *Shell) pressHotkey(key gfx.Hotkey) {
+	switch key {
+	case gfx.HotkeyPause:
+		s.setPaused(!s.clock.paused)
+	case gfx.HotkeyStep:
+		s.setPaused(true)
+		s.clock.steps++
+	case gfx.HotkeyStats:
+		if s.overlay.stats == "" {
+			s.overlay.stats = s.stats.recent()
+		} else {
+			s.overlay.stats = ""
+		}
+	case gfx.HotkeyScreenshot:
+		s.outputs.saveScreenshot(s.overlay.cover)
+		s.overlay.notify("Screenshot taken")
+	case gfx.HotkeyGIF:
+		s.outputs.saveClip()
+		s.overlay.notify("Clip taken")
+	case gfx.HotkeyEscape:
+		s.game.escaped = true
+	}
+}
+
+func (s *Shell) setPaused(paused bool) {
+	if s.clock.paused = paused; !paused {
+		s.clock.steps = 0
+	}
+	s.overlay.setPaused(paused)
+}
+
+// needsScreenshot reports whether a frame may be the last. A capture takes as long as many
+// a frame, so a run that races along unseen makes only a few, in case of Ctrl-C.
+func (s *Shell) needsScreenshot(frame int64) bool {
+	const spacing = 16
+	return s.options.Files.Screenshot != "" &&
+		(s.options.Paced || s.isInteractive() || s.isGameOver() || frame+1 == s.options.Frames || frame%spacing == 0)
+}

@@ -1,0 +1,125 @@
+package shell
+
+import (
+	"time"
+
+	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/shell/internal/screen"
+	"github.com/prometeu-go/prometeu/sdk/audio"
+	"github.com/prometeu-go/prometeu/sdk/gfx"
+	"github.com/prometeu-go/prometeu/sdk/wire"
+)
+
+// An overlay is what the console, and not the game, tells the display and the speaker: the title, what lies
+// over the picture, and whether the sound is held. None of it is in the journal or among the game's pixels.
+type overlay struct {
+	gfx, audio *host.Domain
+	lastFrame  *gfx.Frame
+
+	title  string
+	paused bool
+	// cover hides the whole game and holds its sound. It is a crash screen or a question.
+	cover *gfx.Frame
+	// showsLastFrame is for a gfx plugin that came during a pause, and has drawn nothing yet.
+	showsLastFrame bool
+
+	stats       string // empty unless they are turned on
+	problem     string // why a rebuild failed
+	notice      string
+	noticeUntil time.Time
+	sent        screen.Panels
+}
+
+func (o *overlay) setTitle(title string) {
+	const longest = 200
+	o.title = wire.PrintableLine(title[:min(len(title), longest)])
+	o.sendTitle()
+}
+
+func (o *overlay) setPaused(paused bool) {
+	o.paused = paused
+	o.sendPause()
+}
+
+// setCover covers the game, or with nil gives it back.
+func (o *overlay) setCover(cover *gfx.Frame) {
+	o.cover = cover
+	o.sendPicture()
+	o.sendPause()
+}
+
+// notify shows a few words for a moment.
+func (o *overlay) notify(text string) {
+	o.notice, o.noticeUntil = text, time.Now().Add(2*time.Second)
+}
+
+// refresh sends the panels if they have changed.
+func (o *overlay) refresh() {
+	if o.panels() != o.sent {
+		o.sendPicture()
+	}
+}
+
+// frameDrawn is told that the gfx plugin has a picture of its own.
+func (o *overlay) frameDrawn() {
+	if o.showsLastFrame {
+		o.showsLastFrame = false
+		o.sendPicture()
+	}
+}
+
+// resend tells a domain's new plugin all that the last one was told.
+func (o *overlay) resend(d *host.Domain) {
+	switch d {
+	case o.gfx:
+		o.showsLastFrame = o.paused
+		o.sendTitle()
+		o.sendPicture()
+	case o.audio:
+		o.sendPause()
+	}
+}
+
+func (o *overlay) panels() screen.Panels {
+	if o.notice != "" && time.Now().After(o.noticeUntil) {
+		o.notice = ""
+	}
+	panels := screen.Panels{Stats: o.stats, Problem: o.problem, Notice: o.notice}
+	if panels.Notice == "" && o.paused {
+		panels.Notice = "Paused"
+	}
+	return panels
+}
+
+func (o *overlay) sendPicture() {
+	o.sent = o.panels()
+	picture := o.sent.Draw()
+	if o.cover != nil {
+		picture = screen.WithProblem(o.cover, o.problem)
+	} else if o.showsLastFrame {
+		covered := *o.lastFrame
+		if picture != nil {
+			covered.Cover(picture)
+		}
+		picture = &covered
+	}
+	var pixels []byte
+	if picture != nil {
+		pixels = picture.Bytes()
+	}
+	var batch gfx.Batch
+	batch.Overlay(pixels)
+	o.gfx.Tell(batch)
+}
+
+func (o *overlay) sendTitle() {
+	var batch gfx.Batch
+	batch.Title(o.title)
+	o.gfx.Tell(batch)
+}
+
+func (o *overlay) sendPause() {
+	var batch audio.Batch
+	batch.Pause(o.paused || o.cover != nil)
+	o.audio.Tell(batch)
+}
