@@ -3,7 +3,7 @@
 # Compiles, for each platform, every package of that platform that neither uses cgo nor imports one that does.
 set -eu
 
-# GLFW, OpenGL and oto are the only doors to C; the standard library's cgo is optional.
+# GLFW, OpenGL, ALSA and oto are the only doors to C; the standard library's cgo is optional.
 needs_cgo=$(go list -f '{{.ImportPath}} {{if .CgoFiles}}cgo!{{end}} {{join .Deps " "}}' ./... |
 	grep -e 'cgo!' -e github.com/go-gl/ -e github.com/ebitengine/oto/ | cut -d ' ' -f 1)
 

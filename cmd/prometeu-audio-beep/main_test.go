@@ -45,7 +45,9 @@ type console struct {
 
 const music = 1 // a loop of 440 Hz, at a peak of 10,000
 
-func start(t testing.TB, sink *pulse.Sink) *console {
+func start(t testing.TB, sink *pulse.Sink) *console { return startWithBuffer(t, sink, *bufferSetting) }
+
+func startWithBuffer(t testing.TB, sink *pulse.Sink, milliseconds string) *console {
 	t.Helper()
 	for _, variable := range sink.Env() {
 		name, value, _ := strings.Cut(variable, "=")
@@ -57,11 +59,13 @@ func start(t testing.TB, sink *pulse.Sink) *console {
 	logFile, err := os.Create(c.logFile)
 	c.must(err)
 	t.Cleanup(func() { logFile.Close() })
-	program := process.Plugin{Program: sandbox.Program{Name: "beep", Path: self, Builtin: true, Grants: []sandbox.Grant{{Kind: sandbox.Sound}}}}
-	if *bufferSetting != "" {
-		program.Settings = map[string]string{"buffer_ms": *bufferSetting}
+	program := process.Plugin{Program: sandbox.Program{Name: "beep", Path: self, Builtin: true}}
+	program.Grants = []sandbox.Grant{{Kind: sandbox.Sound}}
+	if milliseconds != "" {
+		program.Settings = map[string]string{"buffer_ms": milliseconds}
 	}
-	c.Process, err = process.Launch(t.Context(), program, host.Site{Contract: audio.Contract(), Log: hclog.New(&hclog.LoggerOptions{Output: logFile})})
+	site := host.Site{Contract: audio.Contract(), Log: hclog.New(&hclog.LoggerOptions{Output: logFile})}
+	c.Process, err = process.Launch(t.Context(), program, site)
 	c.must(err)
 	t.Cleanup(c.Close)
 	c.Deadline = time.Minute
@@ -73,7 +77,8 @@ func start(t testing.TB, sink *pulse.Sink) *console {
 	t.Cleanup(func() { c.reference.Conn.Close() })
 	c.must(c.reference.Greet(wire.Setup{}))
 
-	c.do(wire.Request{Op: wire.OpPutAsset, Args: []wire.Value{wire.Int(music)}, Data: audio.EncodePCM(44100, 1, wave.Sine(44100, 1, 44100, 440, 10000))})
+	sound := audio.EncodePCM(44100, 1, wave.Sine(44100, 1, 44100, 440, 10000))
+	c.do(wire.Request{Op: wire.OpPutAsset, Args: []wire.Value{wire.Int(music)}, Data: sound})
 	c.do(wire.Request{Op: wire.OpActivate})
 	return c
 }
@@ -172,14 +177,16 @@ func TestItIsHeardAtItsOwnPitchAndLevel(t *testing.T) {
 	}
 }
 
+// The buffer is long enough that a busy machine makes no gap, and the stall is twice as long again.
 func TestMusicHasNoGapWhileTheGameStalls(t *testing.T) {
 	sink := pulse.New(t)
-	c := start(t, sink)
+	c := startWithBuffer(t, sink, "250")
 	c.commands.PlayOn(music, 0, 255, 128, 1, true)
 	c.hear(sink, 440, 10000)
-	c.runUntil("a stall with no gap", func() bool {
-		return wave.LongestSilence(wave.Side(sink.Record(pulse.Rate/5), 0)) <= 1
-	})
+	c.frame()
+	if silence := wave.LongestSilence(wave.Side(sink.Record(pulse.Rate*6/10), 0)); silence > 1 {
+		t.Errorf("there is a gap of %d samples", silence)
+	}
 }
 
 func TestWithNoDeviceThereIsOneWarningAndTheSameFrames(t *testing.T) {
@@ -213,7 +220,7 @@ func BenchmarkSpeaker(b *testing.B) {
 		sent := sink.Now()
 		c.commands.PlayOn(music, 0, 255, 128, 1, true)
 		c.run(10)
-		time.Sleep(100 * time.Millisecond)
+		sink.Record(pulse.Rate / 10)
 		c.run(10)
 		heard := sink.AwaitSound(sent)
 		delays = append(delays, float64(heard-sent)*1000/pulse.Rate)

@@ -1,9 +1,10 @@
-// Package pulse gives a test a sound device of its own: a private PulseAudio server with a null
+// Package pulse gives a test a sound device of its own: a private PulseAudio or PipeWire server with a null
 // sink, which plays in real time and is recorded. The machine's own devices are never reached.
 package pulse
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,6 +29,8 @@ const (
 type Sink struct {
 	t      testing.TB
 	folder string
+	route  Route
+	period int // in samples; 0 leaves it to the server and its clients
 
 	processes []*exec.Cmd
 	recording recording
@@ -52,14 +55,12 @@ func Unplugged(t testing.TB) *Sink {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &Sink{t: t, folder: folder}
+	s := &Sink{t: t, folder: folder, route: PulseAudio}
 	t.Cleanup(func() {
 		s.Unplug()
 		os.RemoveAll(folder)
 	})
-	if err := os.WriteFile(s.path("alsa.conf"), []byte("pcm.default { type pulse }\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	s.write("alsa.conf", "pcm.default { type pulse }\n")
 	return s
 }
 
@@ -71,27 +72,35 @@ func New(t testing.TB) *Sink {
 	return s
 }
 
+func (s *Sink) write(name, text string) {
+	if err := os.WriteFile(s.path(name), []byte(text), 0o644); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
 func (s *Sink) path(name string) string { return filepath.Join(s.folder, name) }
 
 // Env returns the variables that send a program's sound here, and nowhere else.
 func (s *Sink) Env() []string {
-	return []string{"PULSE_SERVER=unix:" + s.path("socket"), "ALSA_CONFIG_PATH=" + s.path("alsa.conf")}
+	env := []string{"PULSE_SERVER=unix:" + s.path("socket"), "PIPEWIRE_RUNTIME_DIR=" + s.folder, "PIPEWIRE_REMOTE=pipewire-0",
+		"ALSA_CONFIG_PATH=" + s.path("alsa.conf")}
+	if s.route == PulseAudio && s.period > 0 {
+		// Its null sink runs at the shortest period that a client needs, the recorder included.
+		env = append(env, fmt.Sprint("PULSE_LATENCY_MSEC=", max(4*s.period*1000/Rate, 26)))
+	}
+	return env
 }
 
 // Plug starts the server, and waits until the recording runs.
 func (s *Sink) Plug() {
 	s.t.Helper()
-	testenv.Need(s.t, "pulseaudio", "parec")
-	os.Remove(s.path("socket"))
-	s.start(exec.Command("pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no",
-		"--realtime=no", "--high-priority=no", "--log-level=0",
-		"-L", "module-null-sink rate=48000 channels=2 format=s16le norewinds=1",
-		"-L", "module-native-protocol-unix auth-anonymous=1 socket="+s.path("socket")))
-	s.await("the sound server's socket", func() bool {
-		_, err := os.Stat(s.path("socket"))
-		return err == nil
-	})
-	recorder := exec.Command("parec", "--device=null.monitor", "--raw", "--format=s16le", "--rate=48000", "--channels=2", "--latency-msec=5")
+	if s.route == PulseAudio {
+		s.startPulseAudio()
+	} else {
+		s.startPipeWire()
+	}
+	recorder := s.recorder()
+	recorder.Env = []string{"PULSE_LATENCY_MSEC="}
 	recorder.Stdout = &s.recording
 	before := s.Now()
 	s.start(recorder)
@@ -100,12 +109,21 @@ func (s *Sink) Plug() {
 
 func (s *Sink) start(command *exec.Cmd) {
 	s.t.Helper()
-	command.Env = append(s.Env(), "HOME="+s.folder, "XDG_RUNTIME_DIR="+s.folder, "DBUS_SESSION_BUS_ADDRESS=disabled:")
+	private := []string{"HOME=" + s.folder, "XDG_RUNTIME_DIR=" + s.folder, "DBUS_SESSION_BUS_ADDRESS=disabled:"}
+	command.Env = slices.Concat(s.Env(), private, command.Env)
 	endWithParent(command)
 	if err := command.Start(); err != nil {
 		s.t.Fatal(err)
 	}
 	s.processes = append(s.processes, command)
+}
+
+// Pids lists the server's processes, and the recorder's.
+func (s *Sink) Pids() (pids []int) {
+	for _, command := range s.processes {
+		pids = append(pids, command.Process.Pid)
+	}
+	return pids
 }
 
 // Unplug ends the server at once, as if the device had been pulled out.
@@ -155,9 +173,5 @@ func (s *Sink) AwaitSound(start int) int {
 
 func (s *Sink) await(what string, done func() bool) {
 	s.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			s.t.Fatalf("waited %s for %s", patience, what)
-		}
-	}
+	testenv.AwaitCondition(s.t, patience, what, done)
 }
