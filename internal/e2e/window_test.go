@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/prometeu-go/prometeu/internal/testenv"
 	"github.com/prometeu-go/prometeu/internal/testenv/gfxtest"
 	"github.com/prometeu-go/prometeu/internal/testenv/xvfb"
 )
@@ -116,4 +117,36 @@ func TestWithNoDisplayTheNextPluginServes(t *testing.T) {
 		t.Errorf("the console said:\n%s", said)
 	}
 	wantText(t, m.run(4, "run", "still.pbs", "--use", "gfx=glfw", "--use", "audio=headless").stderr.String(), "no display")
+}
+
+// brokenDriver stands in for an OpenGL driver that fails as it loads if it can't read a file, which the sandbox keeps from it.
+const brokenDriver = `
+#include <fcntl.h>
+#include <stdlib.h>
+__attribute__((constructor)) static void start(void) { if (open(%q, O_RDONLY) < 0) %s; }
+`
+
+func TestWindowOutlivesADriverThatDies(t *testing.T) {
+	t.Parallel()
+	testenv.Need(t, "gcc")
+	for name, c := range map[string]struct{ code, reason string }{
+		"crash": {"*(volatile int *)0 = 1", "its driver crashed as it started (segmentation fault)"},
+		"abort": {"abort()", "its driver crashed as it started (aborted)"},
+		"exit":  {"exit(1)", "its driver ended the process as it started"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDesk(newMachine(t))
+			picture := d.stillPicture()
+			d.write("driver/broken.c", fmt.Sprintf(brokenDriver, d.path("still.pbs"), c.code))
+			d.startProgram("gcc", "-shared", "-fPIC", "-o", "driver/libGLX_broken.so.0", "driver/broken.c").wait(0)
+			d.env = append(d.env, "__GLX_VENDOR_LIBRARY_NAME=broken", "LD_LIBRARY_PATH="+d.path("driver"))
+
+			console := d.start("run", "still.pbs", "--use", "audio=headless", "--allow", "gfx=read:driver")
+			d.awaitEnlarged(picture, 3)
+			console.awaitText(c.reason)
+			d.press("Return")
+			console.wait(0)
+			wantText(t, d.run(0, "doctor", "--allow", "gfx=read:driver").stdout.String(), "ok  gfx glfw", c.reason, "it works unconfined")
+		})
+	}
 }

@@ -22,30 +22,45 @@ import (
 )
 
 // examineDomain tries each of a domain's candidates, and reports whether any serves.
-func examineDomain(ctx context.Context, settings *config.Config, domain string, support sandbox.Support) (findings []Finding, served bool) {
+func examineDomain(
+	ctx context.Context, settings *config.Config, domain string, support sandbox.Support,
+) (findings []Finding, served bool) {
 	candidates, err := settings.Candidates(domain)
 	if err != nil {
-		return []Finding{{Subject: domain, Summary: err.Error(), Fix: fixFor(domain, process.Plugin{}, err)}}, false
+		return []Finding{{Subject: domain, Summary: err.Error(), Fix: fixFor(process.Plugin{}, err)}}, false
 	}
 	for _, plugin := range candidates {
-		finding := Finding{Subject: domain + " " + plugin.Name}
-		err := try(ctx, domain, plugin)
-		if finding.Works = err == nil; finding.Works {
-			finding.Summary, finding.Notes = describePolicy(domain, plugin, support)
-		} else {
-			finding.Summary, finding.Notes = describeFailure(err)
-			finding.Fix = fixFor(domain, plugin, err)
-			// Only the console's own plugins are trusted with a second try outside.
-			if plugin.Builtin && !plugin.Unconfined && support.Confines() {
-				if plugin.Unconfined = true; try(ctx, domain, plugin) == nil {
-					finding.Fix = sandboxFix(domain, plugin)
-				}
-			}
-		}
-		_, silent := errors.AsType[*silence](err)
-		findings, served = append(findings, finding), served || err == nil || silent
+		finding, serves := examinePlugin(ctx, domain, plugin, support)
+		findings, served = append(findings, finding), served || serves
 	}
 	return findings, served
+}
+
+func examinePlugin(ctx context.Context, domain string, plugin process.Plugin, support sandbox.Support) (finding Finding, serves bool) {
+	finding.Subject = domain + " " + plugin.Name
+	warnings, err := try(ctx, domain, plugin)
+	// Only the console's own plugins are trusted with a second try outside.
+	worksUnconfined := func() bool {
+		if !plugin.Builtin || plugin.Unconfined || !support.Confines() {
+			return false
+		}
+		outside := plugin
+		outside.Unconfined = true
+		warnings, err := try(ctx, domain, outside)
+		return err == nil && len(warnings) == 0
+	}
+	if finding.Works = err == nil; finding.Works {
+		finding.Summary, finding.Notes = describePolicy(domain, plugin, support)
+		finding.Notes = append(finding.Notes, warnings...)
+	} else {
+		finding.Summary, finding.Notes = describeFailure(err)
+		finding.Fix = fixFor(plugin, err)
+	}
+	if (err != nil || len(warnings) > 0) && worksUnconfined() {
+		finding.Fix = sandboxFix(domain, plugin)
+	}
+	_, silent := errors.AsType[*silence](err)
+	return finding, err == nil || silent
 }
 
 // silence is the complaint of a plugin that serves the game but can't reach its speaker.
@@ -54,7 +69,7 @@ type silence struct{ details []string }
 func (*silence) Error() string { return "no sound device opens, so games run in silence" }
 
 // try starts a plugin and lets it open what it needs. It shows no window and leaves the terminal alone.
-func try(ctx context.Context, domain string, plugin process.Plugin) error {
+func try(ctx context.Context, domain string, plugin process.Plugin) (warnings []string, err error) {
 	var said remarks
 	log := hclog.NewInterceptLogger(&hclog.LoggerOptions{Level: hclog.Debug, Output: io.Discard})
 	log.RegisterSink(&said)
@@ -62,14 +77,14 @@ func try(ctx context.Context, domain string, plugin process.Plugin) error {
 	if site.Contract.Path == string(sandbox.Write) {
 		dir, err := sandbox.TempDir()
 		if err != nil {
-			return err
+			return nil, err
 		}
 		defer sandbox.RemoveTempDir(dir)
 		site.Path = dir
 	}
 	process, err := process.Launch(ctx, plugin, site)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// A speaker is opened only on activation, and its absence is only a warning.
 	plays := plugin.Has(sandbox.Sound)
@@ -77,26 +92,27 @@ func try(ctx context.Context, domain string, plugin process.Plugin) error {
 		_, err = process.Do(&wire.Request{Op: wire.OpActivate})
 	}
 	if err != nil {
-		return process.Fail(err)
+		return nil, process.Fail(err)
 	}
 	process.Close()
-	if plays && said.warned {
-		return &silence{said.afterWarning}
+	if plays && len(said.warnings) > 0 {
+		return nil, &silence{said.afterWarning}
 	}
-	return nil
+	return said.warnings, nil
 }
 
 // remarks listens to a plugin's log. The logger calls it under a lock.
 type remarks struct {
-	warned       bool
-	afterWarning []string
+	warnings, afterWarning []string
 }
 
 func (r *remarks) Accept(_ string, level hclog.Level, message string, _ ...any) {
-	if r.warned && len(r.afterWarning) < 3 {
+	if len(r.warnings) > 0 && len(r.afterWarning) < 3 {
 		r.afterWarning = append(r.afterWarning, message)
 	}
-	r.warned = r.warned || level >= hclog.Warn
+	if level >= hclog.Warn {
+		r.warnings = append(r.warnings, message)
+	}
 }
 
 func describePolicy(domain string, plugin process.Plugin, support sandbox.Support) (summary string, notes []string) {
@@ -127,7 +143,7 @@ func describeFailure(err error) (summary string, notes []string) {
 	return err.Error(), nil
 }
 
-func fixFor(domain string, plugin process.Plugin, err error) string {
+func fixFor(plugin process.Plugin, err error) string {
 	failure, ran := errors.AsType[*fault.Fault](err)
 	switch {
 	case errors.Is(err, config.ErrNotBuilt):
@@ -142,8 +158,8 @@ func fixFor(domain string, plugin process.Plugin, err error) string {
 		return "run in a terminal"
 	case plugin.Has(sandbox.Sound):
 		return "start PipeWire or PulseAudio, and install pipewire-alsa or libasound2-plugins; without either, join the audio group"
-	case ran && failure.Confined:
-		return sandbox.Hint(domain)
+	case ran:
+		return failure.Hint
 	}
 	return ""
 }
@@ -156,5 +172,6 @@ func sandboxFix(domain string, plugin process.Plugin) string {
 		const firstX11Port = 6000
 		return fmt.Sprintf("this display is reached over TCP; pass --allow %s=connect:%d", domain, firstX11Port+number)
 	}
-	return fmt.Sprintf("it works unconfined, so its driver keeps something in an unusual place; grant that with --allow %s=read:PATH or write:PATH", domain)
+	return "it works unconfined, so its driver keeps something in an unusual place; grant that with --allow " +
+		domain + "=read:PATH or write:PATH"
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
 
+// surviveCrash doesn't, since there is no other way to show frames here.
+func surviveCrash(risky func() error) error { return risky() }
+
 func newDirectSurface(*glfw.Window) (surface, error) {
 	return nil, errors.New("that takes X11 on Linux")
 }

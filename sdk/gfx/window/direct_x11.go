@@ -6,8 +6,11 @@ import (
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/prometeu-go/prometeu/sdk/gfx"
+	"github.com/prometeu-go/prometeu/sdk/gfx/window/internal/restart"
 	"github.com/prometeu-go/prometeu/sdk/gfx/window/internal/xshm"
 )
+
+var surviveCrash = restart.Guard
 
 type directSurface struct{ *xshm.Window }
 

@@ -8,6 +8,8 @@
 // draws. The main thread, where GLFW must live, waits for input. The SDK's presenter puts
 // frames on the screen, and may block on the monitor for as long as it likes.
 //
+// Where OpenGL is missing, or its driver crashes as it starts, frames go straight to the X server, with no shader.
+//
 // Its settings are scale, the window's first size in multiples of 320 x 180; fullscreen; and
 // opengl=true, which uses OpenGL even where that is emulated on the processor.
 package window
@@ -39,20 +41,25 @@ type Options struct {
 }
 
 // Serve is the plugin's main function, and must be called from main.
+// If OpenGL's driver crashes as it starts, the program is executed again, so main does twice what it does before Serve.
 func Serve(options Options) {
 	serve(options, plugin.Serve)
 }
 
 func serve(options Options, servePlugin func(plugin.Plugin)) {
+	blank, noWindow := newBlank()
 	// Until a window is open, the main thread waits for the request to open one.
 	requests := make(chan func() *window)
 	open := func(console *gfx.Console) (gfx.Display, error) {
+		if noWindow != nil {
+			return nil, noWindow
+		}
 		var opened *window
 		var err error
 		done := make(chan struct{})
 		requests <- func() *window {
 			defer close(done)
-			opened, err = openWindow(console, options)
+			opened, err = openWindow(blank, console, options)
 			return opened
 		}
 		<-done

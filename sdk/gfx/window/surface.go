@@ -3,6 +3,7 @@
 package window
 
 import (
+	"fmt"
 	"runtime"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -24,17 +25,22 @@ void main() { gl_FragColor = texture2D(screen, position); }
 
 // newSurface draws with OpenGL. But where a machine has no GPU, OpenGL is emulated at a
 // great cost, and a window with no shader goes around it if the system lets it.
-func newSurface(handle *glfw.Window, console *gfx.Console, shader string) (surface, error) {
+func newSurface(blank blank, console *gfx.Console, shader string) (surface, error) {
 	insists, err := console.Switch(openGLSetting, false)
 	if err != nil {
 		return nil, err
 	}
+	if blank.noOpenGL != nil {
+		direct, err := newDirectSurface(blank.handle)
+		if err != nil {
+			return nil, fmt.Errorf("OpenGL can't be used: %v; nor can frames go straight to the display: %v", blank.noOpenGL, err)
+		}
+		console.Log.Warn(fmt.Sprintf("OpenGL can't be used: %v; frames go straight to the display, with no shader", blank.noOpenGL))
+		return direct, nil
+	}
+	handle, context := blank.handle, blank.context
 	handle.MakeContextCurrent()
 	defer glfw.DetachCurrentContext()
-	context, err := opengl.Load(glfw.GetProcAddress)
-	if err != nil {
-		return nil, err
-	}
 	if shader == "" && !insists && context.IsEmulated() {
 		direct, err := newDirectSurface(handle)
 		if err == nil {

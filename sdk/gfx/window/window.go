@@ -3,12 +3,8 @@
 package window
 
 import (
-	"errors"
 	"fmt"
 	"image"
-	"io"
-	"log"
-	"os"
 	"strconv"
 	"sync/atomic"
 
@@ -43,38 +39,21 @@ type window struct {
 	closed     bool
 }
 
-// openWindow makes a hidden window that is ready to show frames.
-func openWindow(console *gfx.Console, options Options) (*window, error) {
-	w := &window{console: console, tasks: make(chan func(), 64)}
+// openWindow gets a hidden window ready to show frames.
+func openWindow(blank blank, console *gfx.Console, options Options) (*window, error) {
+	w := &window{console: console, handle: blank.handle, tasks: make(chan func(), 64)}
 	var err error
 	if w.fullscreen, err = console.Switch(fullscreenSetting, false); err != nil {
 		return nil, err
 	}
-	if err := startGLFW(); err != nil {
-		return nil, err
+	if setting := console.Settings[scaleSetting]; setting != "" {
+		scale, err := strconv.Atoi(setting)
+		if err != nil || scale < 1 || scale > maxScale {
+			return nil, fmt.Errorf("the setting %s is %q, and must be a whole number from 1 to %d", scaleSetting, setting, maxScale)
+		}
+		w.handle.SetSize(scale*gfx.Width, scale*gfx.Height)
 	}
-	scale, err := firstScale(console.Settings[scaleSetting])
-	if err != nil {
-		return nil, err
-	}
-
-	glfw.WindowHint(glfw.ContextVersionMajor, 2)
-	glfw.WindowHint(glfw.ContextVersionMinor, 1)
-	glfw.WindowHint(glfw.DepthBits, 0)
-	glfw.WindowHint(glfw.StencilBits, 0)
-	glfw.WindowHint(glfw.AlphaBits, 0)
-	glfw.WindowHint(glfw.Visible, glfw.False)
-	glfw.WindowHint(glfw.AutoIconify, glfw.False)
-	glfw.WindowHintString(glfw.X11ClassName, consoleName)
-	glfw.WindowHintString(glfw.X11InstanceName, "prometeu")
-	w.handle, err = glfw.CreateWindow(scale*gfx.Width, scale*gfx.Height, consoleName, nil, nil)
-	if err != nil {
-		return nil, fmt.Errorf("no window with OpenGL 2.1 can be opened: %w", err)
-	}
-	if w.handle == nil {
-		return nil, errors.New("no window can be opened")
-	}
-	if w.surface, err = newSurface(w.handle, console, options.Shader); err != nil {
+	if w.surface, err = newSurface(blank, console, options.Shader); err != nil {
 		return nil, err
 	}
 
@@ -87,43 +66,15 @@ func openWindow(console *gfx.Console, options Options) (*window, error) {
 	return w, nil
 }
 
-// startGLFW is glfw.Init with an honest result. With no display, that only logs the
-// failure and returns nil, and the next call panics.
-func startGLFW() (err error) {
-	defer log.SetOutput(log.Writer())
-	log.SetOutput(io.Discard)
-	defer func() {
-		if recover() == nil {
-			return
-		}
-		if display := os.Getenv("DISPLAY"); display != "" {
-			err = fmt.Errorf("the display %q can't be opened", display)
-		} else {
-			err = errors.New("there is no display (DISPLAY is not set)")
-		}
-	}()
-	glfw.InitHint(glfw.JoystickHatButtons, glfw.False)
-	err = glfw.Init()
-	glfw.DefaultWindowHints()
-	return err
-}
-
-// firstScale is the user's choice, or else a scale that suits the monitor's density and fits on it.
-func firstScale(setting string) (int, error) {
-	if setting != "" {
-		scale, err := strconv.Atoi(setting)
-		if err != nil || scale < 1 || scale > maxScale {
-			return 0, fmt.Errorf("the setting %s is %q, and must be a whole number from 1 to %d", scaleSetting, setting, maxScale)
-		}
-		return scale, nil
-	}
+// scaleForMonitor suits the monitor's density, and fits on it.
+func scaleForMonitor() int {
 	monitor := glfw.GetPrimaryMonitor()
 	if monitor == nil {
-		return defaultScale, nil
+		return defaultScale
 	}
 	_, _, width, height := monitor.GetWorkarea()
 	density, _ := monitor.GetContentScale()
-	return min(scaleForDensity(density), fit(image.Pt(width, height)).scale), nil
+	return min(scaleForDensity(density), fit(image.Pt(width, height)).scale)
 }
 
 func (w *window) measure() {

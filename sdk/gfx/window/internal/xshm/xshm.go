@@ -20,18 +20,21 @@ static xcb_void_cookie_t send_shm(xcb_connection_t *server, uint8_t opcode, uint
 	static xcb_extension_t extension = {"MIT-SHM"};
 	xcb_protocol_request_t request = {.count = 1, .ext = &extension, .opcode = opcode, .isvoid = 1};
 	struct iovec parts[3] = {[2] = {words, 4 * count}};
-	return (xcb_void_cookie_t){xcb_send_request_with_fds(server, XCB_REQUEST_CHECKED, parts + 2, &request, descriptor >= 0, &descriptor)};
+	unsigned sequence = xcb_send_request_with_fds(server, XCB_REQUEST_CHECKED, parts + 2, &request, descriptor >= 0, &descriptor);
+	return (xcb_void_cookie_t){sequence};
 }
 
 // is_plain_rgb reports whether a window's pixels are 0x00RRGGBB in this machine's byte order.
 static int is_plain_rgb(xcb_connection_t *server, xcb_window_t window) {
-	xcb_get_window_attributes_reply_t *attributes = xcb_get_window_attributes_reply(server, xcb_get_window_attributes(server, window), NULL);
+	xcb_get_window_attributes_reply_t *attributes =
+		xcb_get_window_attributes_reply(server, xcb_get_window_attributes(server, window), NULL);
 	const xcb_setup_t *setup = xcb_get_setup(server);
 	int is_plain = 0;
 	for (xcb_screen_iterator_t screen = xcb_setup_roots_iterator(setup); attributes && screen.rem; xcb_screen_next(&screen))
 		for (xcb_depth_iterator_t depth = xcb_screen_allowed_depths_iterator(screen.data); depth.rem; xcb_depth_next(&depth))
 			for (xcb_visualtype_iterator_t visual = xcb_depth_visuals_iterator(depth.data); visual.rem; xcb_visualtype_next(&visual))
-				is_plain |= visual.data->visual_id == attributes->visual && depth.data->depth == 24 && visual.data->red_mask == 0xFF0000;
+				is_plain |= visual.data->visual_id == attributes->visual &&
+					depth.data->depth == 24 && visual.data->red_mask == 0xFF0000;
 	free(attributes);
 	return is_plain && setup->image_byte_order == XCB_IMAGE_ORDER_LSB_FIRST;
 }
