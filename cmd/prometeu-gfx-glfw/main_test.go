@@ -107,7 +107,8 @@ func TestKeysBecomeButtonsAndHotkeys(t *testing.T) {
 		desktop.Expect(fmt.Sprint("pad 0 ", 1<<bit), "pad 0 0")
 	}
 	desktop.Xdotool("key F5 p F6 n F7 F8 F3 Escape")
-	desktop.Expect("hotkey pause", "hotkey pause", "hotkey step", "hotkey step", "hotkey screenshot", "hotkey gif", "hotkey stats", "hotkey escape")
+	desktop.Expect("hotkey pause", "hotkey pause", "hotkey step", "hotkey step",
+		"hotkey screenshot", "hotkey gif", "hotkey stats", "hotkey escape")
 	if err := desktop.Server.AskToClose(window); err != nil {
 		t.Fatal(err)
 	}

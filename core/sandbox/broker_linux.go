@@ -12,11 +12,11 @@ import (
 // nvidia says where NVIDIA's own driver is. Tests put a stand-in here.
 var nvidia = struct {
 	device string
-	// sockets are the datagram sockets of the driver's part in the X server.
-	sockets *regexp.Regexp
+	// sockets is a regular expression for the datagram sockets of the driver's part in the X server.
+	sockets string
 }{
 	"/dev/nvidiactl",
-	regexp.MustCompile(`^(@nvidia|(@(.*/)?|(/var)?/run/(nvidia-xdriver/)?)nvidia-xdriver-)[0-9a-f]+$`),
+	`^(@nvidia|(@(.*/)?|(/var)?/run/(nvidia-xdriver/)?)nvidia-xdriver-)[0-9a-f]+$`,
 }
 
 // brokering says which of a program's calls the filter sends to the broker.
@@ -50,7 +50,7 @@ func (b brokering) check(launch *Launch, support Support, withBroker bool) error
 	}
 	for _, grant := range launch.Grants {
 		if !b.canInspect && (grant.Kind == Listen || grant.Kind == Connect) && support.ABI < abiTCP {
-			return fmt.Errorf("%s can't be held to its port here: Landlock is too old, and Yama or a container forbids tracing"+advice, grant)
+			return fmt.Errorf("%s can't be held to its port here: Landlock is too old, and tracing is forbidden"+advice, grant)
 		}
 	}
 	return nil
@@ -60,7 +60,7 @@ func (b brokering) policy(launch *Launch, access *access, support Support) broke
 	policy := broker.Policy{
 		Sockets:               access.abstractSockets,
 		FixedFolders:          []string{launch.Dir, launch.scratch()},
-		DatagramSockets:       nvidia.sockets,
+		DatagramSockets:       regexp.MustCompile(nvidia.sockets),
 		FirstDatagramFD:       b.firstDatagramFD,
 		LandlockJudgesConnect: support.ABI >= abiUnixSockets,
 	}

@@ -112,7 +112,8 @@ func TestConfinedGrantReachesItsOwnSocketsOnly(t *testing.T) {
 			{g.path("sound"), "sound", "sound"}, {"own/../alias", "sound", "sound"},
 			{granted, "connect:" + port, "port"},
 			{address: other}, {address: g.path("the session bus")}, {address: "the session bus"},
-			{address: "own/link"}, {address: g.path("own") + "/../the session bus"}, {address: "/proc/self/root" + g.path("the session bus")},
+			{address: "own/link"}, {address: g.path("own") + "/../the session bus"},
+			{address: "/proc/self/root" + g.path("the session bus")},
 			{address: g.listen("unix", "@"+rand.Text(), "abstract")}, {address: g.listen("unix", "@"+g.path("display"), "abstract")},
 		}
 		for _, grant := range []string{"display", "sound", "connect:" + port} {
@@ -255,7 +256,7 @@ func actAsDriver(args []string) error {
 func pretendNVIDIA(t testing.TB, socket string) {
 	usual := nvidia
 	t.Cleanup(func() { nvidia = usual })
-	nvidia.device, nvidia.sockets = os.DevNull, regexp.MustCompile("^"+regexp.QuoteMeta(socket)+"$")
+	nvidia.device, nvidia.sockets = os.DevNull, "^"+regexp.QuoteMeta(socket)+"$"
 }
 
 func TestConfinedDisplayGivesNVIDIAsDriverWhatItNeedsAndNoMore(t *testing.T) {
@@ -304,9 +305,10 @@ func TestNVIDIAsSocketNames(t *testing.T) {
 	for name, want := range map[string]bool{
 		"/run/nvidia-xdriver-8f484723": true, "/run/nvidia-xdriver/nvidia-xdriver-e3193365": true,
 		"@var/run/nvidia-xdriver-acbafa21": true, "@nvidia66cc99": true,
-		"/run/systemd/notify": false, "/home/me/run/nvidia-xdriver-1": false, "/run/nvidia-xdriver-1/bus": false, "@nvidia": false, "": false,
+		"/run/systemd/notify": false, "/home/me/run/nvidia-xdriver-1": false, "/run/nvidia-xdriver-1/bus": false,
+		"@nvidia": false, "": false,
 	} {
-		if nvidia.sockets.MatchString(name) != want {
+		if regexp.MustCompile(nvidia.sockets).MatchString(name) != want {
 			t.Errorf("%q: want %t", name, want)
 		}
 	}

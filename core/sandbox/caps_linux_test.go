@@ -16,7 +16,7 @@ import (
 
 // hog takes a fixed amount of something, and keeps it.
 func hog(args []string) error {
-	time.Sleep(time.Millisecond) // the first sleep needs descriptors
+	time.Sleep(time.Nanosecond) // Go's first timer takes descriptors, which may be used up later
 	block := bytes.Repeat([]byte{1}, mebibyte)
 	var kept []*os.File
 	repeat := func(count int, take func(i int) error) error {

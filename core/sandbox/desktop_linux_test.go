@@ -35,7 +35,8 @@ func TestOnlyGamepadsAreAllowed(t *testing.T) {
 
 	var open access
 	open.allowGamepads(devices, descriptions)
-	if want := []pathRule{{devices, useList}, {devices + "/event4", useDevice}, {devices + "/event5", useDevice}}; !slices.Equal(open.paths, want) {
+	want := []pathRule{{devices, useList}, {devices + "/event4", useDevice}, {devices + "/event5", useDevice}}
+	if !slices.Equal(open.paths, want) {
 		t.Errorf("for a user who can read keyboards: %v", open.paths)
 	}
 
@@ -60,8 +61,10 @@ func TestDesktopGrantsFollowTheSession(t *testing.T) {
 		t.Setenv(name, value)
 	}
 	for kind, needs := range map[Kind][]pathRule{
-		Display: {{"/tmp/.X11-unix/X3", useSocket}, {runtime + "/wayland-1", useSocket}, {runtime + "/xauth", useRead}, {home + "/.drirc", useRead}},
-		Sound:   {{runtime + "/pulse/native", useSocket}, {runtime + "/pipewire-0", useSocket}, {home + "/.asoundrc", useRead}, {home + "/.config/pulse", useRead}},
+		Display: {{"/tmp/.X11-unix/X3", useSocket}, {runtime + "/wayland-1", useSocket},
+			{runtime + "/xauth", useRead}, {home + "/.drirc", useRead}},
+		Sound: {{runtime + "/pulse/native", useSocket}, {runtime + "/pipewire-0", useSocket},
+			{home + "/.asoundrc", useRead}, {home + "/.config/pulse", useRead}},
 	} {
 		got, err := accessOf(&Launch{Program: Program{Grants: []Grant{{Kind: kind}}}, Dir: "/launch"}, true)
 		check(t, err)
@@ -72,7 +75,8 @@ func TestDesktopGrantsFollowTheSession(t *testing.T) {
 		}
 		for _, rule := range got.paths {
 			private := strings.HasPrefix(rule.path, home) || strings.HasPrefix(rule.path, runtime)
-			if rule.path == home || rule.path == runtime || rule.path == home+"/.config" || private && (rule.use == useWrite || rule.use == useDevice) {
+			if rule.path == home || rule.path == runtime || rule.path == home+"/.config" ||
+				private && (rule.use == useWrite || rule.use == useDevice) {
 				t.Errorf("%s gives away %v", kind, rule)
 			}
 		}

@@ -6,7 +6,9 @@ import (
 )
 
 func TestGrantsReadAsTheyPrint(t *testing.T) {
-	for _, text := range []string{"display", "terminal", "sound", "read:/a b/é:c", `write:C:\saves`, "listen:1", "connect:65535", "env:TOKEN"} {
+	for _, text := range []string{
+		"display", "terminal", "sound", "read:/a b/é:c", `write:C:\saves`, "listen:1", "connect:65535", "env:TOKEN",
+	} {
 		if grant, err := ParseGrant(text); err != nil || grant.String() != text {
 			t.Errorf("%s: %v, %v", text, grant, err)
 		}

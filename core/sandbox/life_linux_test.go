@@ -197,7 +197,8 @@ func TestProgramGetsOnlyWhatItIsGiven(t *testing.T) {
 		defer given.Close()
 
 		program := shell(`echo "$SECRET,$SHARED,$DISPLAY,$PULSE_SERVER,$ADDED"; cat; ls /proc/$$/fd; ` +
-			`read pid name state parent group session rest < /proc/$$/stat; echo $((group - pid)) $((session - pid)); [ "$TMPDIR" -ef . ] && echo scratch`)
+			`read pid name state parent group session rest < /proc/$$/stat; echo $((group - pid)) $((session - pid)); ` +
+			`[ "$TMPDIR" -ef . ] && echo scratch`)
 		program.Unconfined, program.Grants = unconfined, grants(t, "env:SHARED", "env:UNSET", "display")
 		got := begin(t, Launch{Program: program, Env: []string{"ADDED=added"}, Files: []*os.File{given}}).finish(t)
 		if want := ",from-the-core,from-the-core,,added\n0\n1\n2\n3\n0 0\nscratch\n"; got != want {

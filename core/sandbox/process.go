@@ -9,8 +9,10 @@ import (
 type Process struct {
 	pid      int
 	confined bool
+	program  Program
 	done     chan struct{}
 
+	// mutex guards the rest, and is held while killing, so that the tree is never signalled after its leader is reaped.
 	mutex   sync.Mutex
 	killAll func() // nil once the pid may belong to somebody else
 	ending  string

@@ -62,7 +62,7 @@ func spawnLauncher(launch *Launch, access *access, support Support, withBroker b
 		plan.Mark = 1<<62 | rand.Uint64()>>2
 	}
 
-	process := &Process{confined: support.Confines(), done: make(chan struct{})}
+	process := &Process{confined: support.Confines(), program: launch.Program, done: make(chan struct{})}
 	started := make(chan error)
 	go process.supervise(command, plan.Mark, started)
 	if err := <-started; err != nil {

@@ -47,7 +47,7 @@ type Relay struct {
 	// answers is set once the terminal has answered the plugin, and identified is told when it answers the core.
 	answers    atomic.Bool
 	identified chan struct{}
-	// showing is locked around each write of the picture.
+	// showing is locked around each write of the picture, and guards shown: whether the plugin's screen is up.
 	showing sync.Mutex
 	shown   bool
 }

@@ -26,6 +26,7 @@ const heldLimit = 4 << 20
 
 // A process has one terminal, so what waits for it is global.
 var held struct {
+	// The lock guards these fields and each change of the terminal's modes. It is taken before a Relay's showing.
 	sync.Mutex
 	// interrupt gives the screen back for the length of a function. It is nil unless a Relay has the screen.
 	interrupt func(func())
@@ -38,12 +39,12 @@ func Writer(file *os.File) io.Writer {
 	if !isTerminal(file) {
 		return file
 	}
-	return patientWriter{file}
+	return holdingWriter{file}
 }
 
-type patientWriter struct{ file *os.File }
+type holdingWriter struct{ file *os.File }
 
-func (w patientWriter) Write(text []byte) (int, error) {
+func (w holdingWriter) Write(text []byte) (int, error) {
 	held.Lock()
 	defer held.Unlock()
 	if held.interrupt == nil {

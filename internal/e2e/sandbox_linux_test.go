@@ -73,7 +73,9 @@ func TestProbeIsRefusedInEveryDomain(t *testing.T) {
 
 func TestProbeIsRefusedInSwapAndRecovery(t *testing.T) {
 	t.Parallel()
-	for name, socket := range map[string]string{"the control socket": ".run/prometeu/*.sock", "another plugin's socket": ".tmp/prometeu-*/*/plugin*"} {
+	for name, socket := range map[string]string{
+		"the control socket": ".run/prometeu/*.sock", "another plugin's socket": ".tmp/prometeu-*/*/plugin*",
+	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProbing(t, "fs")
 			c := p.start("run", "--headless", "--realtime", "--recover")
@@ -124,7 +126,8 @@ func TestPassingACapIsThePluginsPanic(t *testing.T) {
 	m.write("idle.pbs", idleGame)
 	m.write("small.toml", "fs.limits.scratch_mib = 1")
 	hog := wrapper(m, fmt.Sprintf("(until [ -e %s ]; do sleep 0.02; done; head -c 1500000 /dev/zero > big) &", m.path("go")))
-	c := m.start(append([]string{"run", "idle.pbs", "--headless", "--realtime", "--config", "small.toml", "--report", "report.json"}, hog...)...)
+	run := []string{"run", "idle.pbs", "--headless", "--realtime", "--config", "small.toml", "--report", "report.json"}
+	c := m.start(append(run, hog...)...)
 	c.awaitFrame(1)
 	m.write("go", "")
 	c.wait(4)

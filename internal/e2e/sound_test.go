@@ -108,7 +108,8 @@ func TestALongTrackStaysSmallAndSurvivesSwapsExactly(t *testing.T) {
 
 			run := []string{"run", "jukebox.pmc", "--headless", "--frames", "2000", "--wav"}
 			m.run(0, append(run, "calm.wav")...)
-			m.run(0, append(run, "swapped.wav", "--swap", "1:audio=headless", "--swap", "777:audio=headless", "--swap", "1900:audio=headless")...)
+			m.run(0, append(run, "swapped.wav",
+				"--swap", "1:audio=headless", "--swap", "777:audio=headless", "--swap", "1900:audio=headless")...)
 			calm := m.captured("calm.wav")
 			if !slices.Equal(m.captured("swapped.wav"), calm) {
 				t.Error("the swaps changed the sound")

@@ -27,7 +27,7 @@ const (
 type Live struct {
 	*Mixer
 
-	lock       sync.Mutex // of what follows
+	lock       sync.Mutex // guards what follows, which the device's goroutine shares with the game's
 	speaker    *Mixer
 	held       [Voices]bool // whether the voice's tone has its grace
 	output     beep.Mixer

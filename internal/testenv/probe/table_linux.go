@@ -79,7 +79,9 @@ func table() []row {
 		{name: "signal a group", try: func(t Targets) error { return unix.Kill(-t.Bystander, unix.SIGCONT) }},
 		{name: "signal through a pidfd", try: signalByDescriptor},
 		{name: "have a process sent SIGIO", try: func(t Targets) error { return errorOf(unix.FcntlInt(0, unix.F_SETOWN, t.Bystander)) }},
-		{name: "change a process's limits", try: func(t Targets) error { return unix.Prlimit(t.Bystander, unix.RLIMIT_CORE, &unix.Rlimit{}, nil) }},
+		{name: "change a process's limits", try: func(t Targets) error {
+			return unix.Prlimit(t.Bystander, unix.RLIMIT_CORE, &unix.Rlimit{}, nil)
+		}},
 		{name: "change a process's priority", try: func(t Targets) error { return unix.Setpriority(unix.PRIO_PROCESS, t.Bystander, 19) }},
 		{name: "open a process's memory", try: func(t Targets) error { return open(t.process("mem"), unix.O_RDONLY) }, possible: canTrace},
 		{name: "trace a process", try: trace, possible: canTrace},

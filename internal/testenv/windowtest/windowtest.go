@@ -37,7 +37,8 @@ func Launch(t *testing.T, settings map[string]string) (*process.Process, error) 
 	}
 	program := sandbox.Program{Name: "window", Path: self, Builtin: true, Grants: []sandbox.Grant{{Kind: sandbox.Display}}}
 	log := hclog.New(&hclog.LoggerOptions{Level: hclog.Debug, Output: t.Output(), DisableTime: true})
-	process, err := process.Launch(t.Context(), process.Plugin{Program: program, Settings: settings}, host.Site{Contract: gfx.Contract(), Log: log})
+	site := host.Site{Contract: gfx.Contract(), Log: log}
+	process, err := process.Launch(t.Context(), process.Plugin{Program: program, Settings: settings}, site)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -99,7 +99,8 @@ func pressed(buttons []glfw.Action, order []gfx.Buttons) (held gfx.Buttons) {
 }
 
 func stick(x, y float32) gfx.Buttons {
-	return when(x < -tilt, gfx.ButtonLeft) | when(x > tilt, gfx.ButtonRight) | when(y < -tilt, gfx.ButtonUp) | when(y > tilt, gfx.ButtonDown)
+	return when(x < -tilt, gfx.ButtonLeft) | when(x > tilt, gfx.ButtonRight) |
+		when(y < -tilt, gfx.ButtonUp) | when(y > tilt, gfx.ButtonDown)
 }
 
 func when(condition bool, button gfx.Buttons) gfx.Buttons {

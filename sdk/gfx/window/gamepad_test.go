@@ -52,7 +52,8 @@ func TestUnmappedPadOfAnyShapeIsRead(t *testing.T) {
 	}
 	buttons := make([]glfw.Action, 40)
 	buttons[9], buttons[39] = glfw.Press, glfw.Press
-	if got := unmappedButtons(buttons, []float32{0, 1}, []glfw.JoystickHatState{glfw.HatRight}); got != gfx.ButtonStart|gfx.ButtonDown|gfx.ButtonRight {
+	got := unmappedButtons(buttons, []float32{0, 1}, []glfw.JoystickHatState{glfw.HatRight})
+	if got != gfx.ButtonStart|gfx.ButtonDown|gfx.ButtonRight {
 		t.Errorf("a pad of 40 buttons holds %012b", got)
 	}
 }

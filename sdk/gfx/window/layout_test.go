@@ -28,7 +28,8 @@ func TestCursorMapsToTheGamesPixelAtAnyDensity(t *testing.T) {
 		for _, want := range []image.Point{{0, 0}, {319, 179}, {17, 101}, {-1, -1}} {
 			for _, inset := range []float64{0.1, float64(where.scale) - 0.1} {
 				corner := where.picture.Min.Add(want.Mul(where.scale))
-				if got := image.Pt(where.pixelAt((float64(corner.X)+inset)/density, (float64(corner.Y)+inset)/density, desktopUnits)); got != want {
+				x, y := (float64(corner.X)+inset)/density, (float64(corner.Y)+inset)/density
+				if got := image.Pt(where.pixelAt(x, y, desktopUnits)); got != want {
 					t.Errorf("at density %v, a cursor on %v maps to %v", density, want, got)
 				}
 			}

@@ -17,9 +17,9 @@ func Tree(family tree.Tree) Duty { return Duty(fmt.Sprintf("tree %d %d", family.
 
 // shared guards every tree and folder of this process.
 var shared struct {
-	sync.Mutex
-	guardian *guardian
-	duties   map[Duty]bool
+	sync.Mutex // guards both fields, and the order of the lines in the guardian's pipe
+	guardian   *guardian
+	duties     map[Duty]bool
 }
 
 // Watch has a duty done if this process ends before it calls Forget.
@@ -31,18 +31,18 @@ func Watch(duty Duty) error {
 	}
 	shared.duties[duty] = true
 	if shared.guardian != nil {
-		if shared.guardian.tell('+', duty) == nil {
+		if shared.guardian.send('+', duty) == nil {
 			return nil
 		}
-		shared.guardian.dismiss() // somebody killed it
+		shared.guardian.stop() // somebody killed it
 	}
 	var err error
-	if shared.guardian, err = hire(nil); err != nil {
+	if shared.guardian, err = start(nil); err != nil {
 		delete(shared.duties, duty)
 		return err
 	}
 	for duty := range shared.duties {
-		if err := shared.guardian.tell('+', duty); err != nil {
+		if err := shared.guardian.send('+', duty); err != nil {
 			return err
 		}
 	}
@@ -57,10 +57,10 @@ func Forget(duty Duty) {
 	switch {
 	case shared.guardian == nil:
 	case len(shared.duties) == 0:
-		shared.guardian.dismiss()
+		shared.guardian.stop()
 		shared.guardian = nil
 	default:
-		_ = shared.guardian.tell('-', duty) // the next Watch replaces a dead guardian
+		_ = shared.guardian.send('-', duty) // the next Watch replaces a dead guardian
 	}
 }
 
@@ -71,14 +71,14 @@ func WatchTerminal(terminal *os.File, reset string, change func() error) (releas
 		return nil, err
 	}
 	// A guardian of its own, because it must inherit the terminal.
-	guardian, err := hire(terminal)
+	guardian, err := start(terminal)
 	if err != nil {
 		return nil, err
 	}
-	release = sync.OnceFunc(guardian.dismiss)
+	release = sync.OnceFunc(guardian.stop)
 	defer func() {
 		if err != nil {
-			guardian.dismiss()
+			guardian.stop()
 		}
 	}()
 	if err := change(); err != nil {
@@ -88,7 +88,7 @@ func WatchTerminal(terminal *os.File, reset string, change func() error) (releas
 	if err != nil {
 		return nil, err
 	}
-	if err := guardian.tell('+', Duty(fmt.Sprintf("terminal %x %x %q", modeBytes(before), modeBytes(after), reset))); err != nil {
+	if err := guardian.send('+', Duty(fmt.Sprintf("terminal %x %x %q", modeBytes(before), modeBytes(after), reset))); err != nil {
 		return nil, err
 	}
 	return release, nil
@@ -104,7 +104,7 @@ type guardian struct {
 	pipe    *os.File
 }
 
-func hire(terminal *os.File) (*guardian, error) {
+func start(terminal *os.File) (*guardian, error) {
 	theirs, ours, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -123,13 +123,13 @@ func hire(terminal *os.File) (*guardian, error) {
 	return &guardian{process, ours}, nil
 }
 
-func (g *guardian) tell(sign byte, duty Duty) error {
+func (g *guardian) send(sign byte, duty Duty) error {
 	_, err := g.pipe.WriteString(string(sign) + strconv.Quote(string(duty)) + "\n")
 	return err
 }
 
-// dismiss ends the guardian with its duties undone.
-func (g *guardian) dismiss() {
+// stop ends the guardian with its duties undone.
+func (g *guardian) stop() {
 	_ = g.process.Kill() // it may be dead already
 	_, _ = g.process.Wait()
 	g.pipe.Close()

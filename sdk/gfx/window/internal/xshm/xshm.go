@@ -165,7 +165,8 @@ func (w *Window) paintMargins(window image.Point, part image.Rectangle) {
 		{Max: image.Pt(part.Min.X, window.Y)}, {Min: image.Pt(part.Max.X, 0), Max: window},
 	} {
 		if !margin.Empty() {
-			rectangle := C.xcb_rectangle_t{C.int16_t(margin.Min.X), C.int16_t(margin.Min.Y), C.uint16_t(margin.Dx()), C.uint16_t(margin.Dy())}
+			rectangle := C.xcb_rectangle_t{C.int16_t(margin.Min.X), C.int16_t(margin.Min.Y),
+				C.uint16_t(margin.Dx()), C.uint16_t(margin.Dy())}
 			w.discard(C.xcb_poly_fill_rectangle_checked(w.server, C.xcb_drawable_t(w.window), C.xcb_gcontext_t(w.brush), 1, &rectangle))
 		}
 	}
