@@ -73,7 +73,8 @@ func TestToneIsUnbrokenAndPromptAtEveryPeriod(t *testing.T) {
 				c.hear(sink, 440, 10000)
 
 				from := sink.Now()
-				stalls := countStalls(time.Duration(min(period, 480))*time.Second/pulse.Rate, func() {
+				// Several threads run in turn in each period, so one that waits for half of it can make the server late.
+				stalls := countStalls(time.Duration(min(period/2, 480))*time.Second/pulse.Rate, func() {
 					c.runUntil("the recording", func() bool { return sink.Now() > from+pulse.Rate })
 				})
 				gaps := countGaps(wave.Side(sink.Since(from), 0))

@@ -116,6 +116,9 @@ func TestConfinedGrantReachesItsOwnSocketsOnly(t *testing.T) {
 			{address: "/proc/self/root" + g.path("the session bus")},
 			{address: g.listen("unix", "@"+rand.Text(), "abstract")}, {address: g.listen("unix", "@"+g.path("display"), "abstract")},
 		}
+		if got := runGranted(t, []string{"sound", "write:" + g.path("display")}, "dial", g.dir, "display"); got != "display" {
+			t.Errorf("a socket that is granted by its path: %s", got)
+		}
 		for _, grant := range []string{"display", "sound", "connect:" + port} {
 			args, want := []string{g.dir}, []string(nil)
 			for _, row := range addresses {
