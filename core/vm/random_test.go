@@ -18,13 +18,16 @@ var (
 
 func TestRandomProgramsRunAsTheInterpreterSays(t *testing.T) {
 	const frames = 2
-	programs, finished, trapped := 200**rounds, 0, 0
+	programs, finished, trapped := 300**rounds, 0, 0
 	for round := range programs {
 		seed, size := *firstSeed+uint64(round), 12
 		if seed%20 == 0 {
 			size = 150 // enough to be split
 		}
 		program := assemble(t, generateProgram(seed, size))
+		if seed%3 == 2 {
+			crowd(program, int(seed/3%4)*2)
+		}
 		if err := pbx.Verify(program); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
@@ -50,6 +53,19 @@ func TestRandomProgramsRunAsTheInterpreterSays(t *testing.T) {
 	t.Logf("%d finished, of which %d Trapped", finished, trapped)
 	if finished < programs*3/4 || trapped < programs/20 || trapped > programs/2 {
 		t.Errorf("of %d programs %d finished and %d Trapped: the generator tests too little", programs, finished, trapped)
+	}
+}
+
+// crowd gives each function so many live locals that it must spill. The more loops they are read in, the more of its own go.
+func crowd(program *pbx.Program, loops int) {
+	for index := range program.Functions {
+		function := &program.Functions[index]
+		reads := slices.Repeat([]pbx.Instruction{{Op: pbx.OpLoop}}, loops)
+		for range 300 {
+			reads = append(reads, pbx.Instruction{Op: pbx.OpLocalGet, A: int64(function.LocalCount())}, pbx.Instruction{Op: pbx.OpDrop})
+			function.Locals = append(function.Locals, pbx.Int)
+		}
+		function.Code = slices.Concat(reads, slices.Repeat([]pbx.Instruction{{Op: pbx.OpEnd}}, loops), function.Code)
 	}
 }
 

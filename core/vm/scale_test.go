@@ -34,6 +34,7 @@ func printingSum(locals, code string) string {
 
 func largeShapes() []largeShape {
 	const count = " global.get $sum int 1 int.add global.set $sum "
+	sumOfLocals := func(size int) string { return " int 0 " + series(size, "local.get ^ int.add") + "global.set $sum" }
 	ints := func(size int) string { return strings.Repeat("int ", size) }
 	return []largeShape{
 		{"statements", 2000, func(size int) string {
@@ -65,6 +66,28 @@ func largeShapes() []largeShape {
 			return printingSum(ints(size+1), fmt.Sprintf("int 0 int %d int 1 for 0 ", size)+
 				series(size, "local.get 0 int # int.eq if local.get ^ int 1 int.add local.set ^ end")+"end int 0 "+series(size, "local.get ^ int.add")+"global.set $sum")
 		}},
+		{"continues", 2000, func(size int) string {
+			return printingSum(ints(size+1), fmt.Sprintf("int 0 int %d int 1 for 0 ", size)+
+				series(size, "local.get 0 int # int.eq if local.get ^ int 1 int.add local.set ^ br 1 end")+"end"+sumOfLocals(size))
+		}},
+		{"breaks", 2000, func(size int) string {
+			return printingSum(ints(size+1), "block "+series(size, "global.get $sum int ^ int.eq br_if 0 int 1 local.set ^")+"end"+sumOfLocals(size))
+		}},
+		{"nested variables", 200, func(size int) string {
+			return printingSum(ints(size+1), series(size, "loop global.get $zero int 1 int.add local.set ^")+series(size, "end")+sumOfLocals(size))
+		}},
+		{"live objects", 1000, func(size int) string {
+			return printingSum(strings.Repeat("$Box ", size), series(size, "global.get $zero int 1 int.add record.new $Box local.set #")+
+				series(size, "global.get $sum local.get # record.get $Box 0 int.add global.set $sum"))
+		}},
+		{"reused values", 2000, func(size int) string {
+			return printingSum("", series(size, "global.get $zero int ^ int.add int 0 int.eq if FRAME_RET end")+
+				series(size, "global.get $zero int ^ int.add global.get $sum int.gt if"+count+"end"))
+		}},
+		{"waiting values", 3000, func(size int) string {
+			return printingSum("", "int 0 "+series(size, "global.get $sum int # int.eq bool.to_int"+count)+
+				series(size, "global.get $sum int # int.eq if int 0 global.set $zero end int.add")+"global.set $sum")
+		}},
 		{"call chain", 900, func(size int) string {
 			return printingSum("", "call $f0") + series(size, "func $f# () -> () hidden {"+count+"call $f^ }") + fmt.Sprintf("func $f%d () -> () { }", size)
 		}},
@@ -91,17 +114,12 @@ func TestLargePrograms(t *testing.T) {
 	}
 }
 
-func TestProgramsThatWouldExplodeAreRefused(t *testing.T) {
+func TestAProgramThatWouldExplodeIsRefused(t *testing.T) {
 	wide := "(" + strings.Repeat("int ", pbx.MaxSlots) + ")"
-	for name, text := range map[string]string{
-		"wide calls": printingSum("", strings.Repeat("int 1 ", pbx.MaxSlots)+strings.Repeat("call $wide ", 20_000)+strings.Repeat("drop ", pbx.MaxSlots)) +
-			"func $wide " + wide + " -> " + wide + " {" + series(pbx.MaxSlots, "local.get # global.get $sum int.add") + "}",
-		"wide branches": printingSum(strings.Repeat("int ", 5000), "block "+series(5000, "global.get $sum int # int.eq br_if 0 int 1 local.set #")+"end "+
-			series(5000, "local.get # call_host $number")),
-	} {
-		if got := playText(t, text); got.code != fault.BadBytecode || !strings.Contains(got.message, "limit") {
-			t.Errorf("%s: got %s: %s", name, got.code, got.message)
-		}
+	calls := strings.Repeat("int 1 ", pbx.MaxSlots) + strings.Repeat("call $wide ", 20_000) + strings.Repeat("drop ", pbx.MaxSlots)
+	got := playText(t, printingSum("", calls)+"func $wide "+wide+" -> "+wide+" {"+series(pbx.MaxSlots, "local.get # global.get $sum int.add")+"}")
+	if got.code != fault.BadBytecode || !strings.Contains(got.message, "limit") {
+		t.Errorf("got %s: %s", got.code, got.message)
 	}
 }
 

@@ -12,6 +12,7 @@
 package pbs
 
 import (
+	"errors"
 	"io/fs"
 	"slices"
 
@@ -56,7 +57,8 @@ type Asset struct {
 
 // Program is a compiled game.
 type Program struct {
-	PBX *pbx.Program
+	PBX     *pbx.Program
+	Encoded []byte // as a cartridge holds it
 	// Domains names, sorted, the domains that the program can reach: its default capabilities.
 	Domains []string
 }
@@ -88,12 +90,16 @@ func compile(input Input, sources *source.Set, report *diag.List) *Program {
 	if report.Failed() {
 		return nil
 	}
-	// Left to the VM, a fault of the compiler's would be a Trap, and would blame the game.
-	if err := pbx.Verify(code); err != nil {
+	// These are all the checks that the VM makes. Left to it, a fault of the compiler's would be a Trap, and blame the game.
+	encoded := pbx.Encode(code)
+	if err := errors.Join(pbx.Verify(code), pbx.CheckSize(encoded)); errors.Is(err, pbx.ErrLimit) {
+		report.ReportPath("", diag.Limit, "%v", err)
+		return nil
+	} else if err != nil {
 		report.ReportPath("", diag.Internal, "the compiler made bad bytecode: %v", err).Hint("this is a bug in Prometeu, not in the game")
 		return nil
 	}
-	program := &Program{PBX: code}
+	program := &Program{PBX: code, Encoded: encoded}
 	for _, call := range code.HostCalls {
 		program.Domains = append(program.Domains, call.Module)
 	}

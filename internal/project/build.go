@@ -11,7 +11,6 @@ import (
 	"github.com/prometeu-go/prometeu/internal/importer"
 	"github.com/prometeu-go/prometeu/internal/pbs"
 	"github.com/prometeu-go/prometeu/sdk/cart"
-	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -102,7 +101,7 @@ func (p *Project) compile(input pbs.Input, chosen settings, diagnostics pbs.Diag
 	}
 	manifest := chosen.manifest(program.Domains)
 	diagnostics = append(diagnostics, checkCapabilities(manifest.Capabilities, program.Domains, input.Contracts)...)
-	return &cart.Cartridge{Manifest: manifest, Program: pbx.Encode(program.PBX), FromSource: true}, diagnostics, nil
+	return &cart.Cartridge{Manifest: manifest, Program: program.Encoded, FromSource: true}, diagnostics, nil
 }
 
 // checkCapabilities only warns: it is the console that withholds a capability, with a Trap.

@@ -13,10 +13,19 @@ const MaxSize = 64 << 20
 // maxItems bounds the entries of all of a program's lists together, and so the memory that reading it takes.
 const maxItems = 16 << 20
 
+// CheckSize tells whether Decode would find what Encode gave too large. It reads only a program that might be.
+func CheckSize(encoded []byte) error {
+	if len(encoded) <= maxItems { // an entry takes a byte at least
+		return nil
+	}
+	_, err := Decode(encoded)
+	return err
+}
+
 // Decode reads a program's binary form. The result still needs Verify.
 func Decode(encoded []byte) (*Program, error) {
 	if len(encoded) > MaxSize {
-		return nil, fmt.Errorf("the program is over the limit of %d MiB", MaxSize>>20)
+		return nil, fmt.Errorf("the program is %w of %d MiB", ErrLimit, MaxSize>>20)
 	}
 	rest, found := bytes.CutPrefix(encoded, []byte(magic))
 	if !found {
@@ -65,8 +74,8 @@ func (r *reader) fail(reason string) {
 
 func readList[T any](r *reader, read func() T) []T {
 	count := r.length()
-	if r.items += count; r.items > maxItems {
-		r.fail(fmt.Sprintf("its tables and code have over %d entries", maxItems))
+	if r.items += count; r.items > maxItems && r.err == nil {
+		r.err, r.rest = fmt.Errorf("the program's tables and code are %w of %d entries", ErrLimit, maxItems), nil
 	}
 	if count == 0 {
 		return nil

@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// ErrLimit marks a program that is well formed, but too large as a whole.
+var ErrLimit = errors.New("over the limit")
+
 // CodeError is a fault that Verify found in a function's code.
 type CodeError struct {
 	Function    string
@@ -27,13 +30,36 @@ func Verify(p *Program) error {
 			return err
 		}
 	}
-	checker := codeChecker{program: p}
+	allowed := p.movableSlots()
+	checker := codeChecker{program: p, slotsLeft: allowed - p.dispatchedSlots()}
 	for index := range p.Functions {
-		if err := checker.check(index); err != nil {
+		if err := checker.check(index); checker.slotsLeft < 0 {
+			return fmt.Errorf("with function %s, the slots that the code moves are %w of %d", p.Functions[index].Name, ErrLimit, allowed)
+		} else if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// movableSlots keeps a small program, whose every instruction moves a thousand slots, from taking minutes to load.
+func (p *Program) movableSlots() int {
+	const base, perInstruction, most = 2 << 20, 64, 64 << 20
+	slots := base
+	for index := range p.Functions {
+		slots += perInstruction * len(p.Functions[index].Code)
+	}
+	return min(slots, most)
+}
+
+// dispatchedSlots counts the slots that pass from each method to each function that implements it.
+func (p *Program) dispatchedSlots() (slots int) {
+	for _, impl := range p.Impls {
+		for _, index := range impl.Functions {
+			slots += len(p.Functions[index].Params) + len(p.Functions[index].Results)
+		}
+	}
+	return slots
 }
 
 func (p *Program) validType(t Type) bool {
@@ -154,7 +180,7 @@ func verifyFunctions(p *Program) error {
 		return errors.New("there is no function 0 to boot")
 	}
 	if len(p.Functions) > MaxFunctions {
-		return fmt.Errorf("%d functions are over the limit of %d", len(p.Functions), MaxFunctions)
+		return fmt.Errorf("%d functions are %w of %d", len(p.Functions), ErrLimit, MaxFunctions)
 	}
 	if boot := p.Functions[0]; len(boot.Params)+len(boot.Results) > 0 {
 		return errors.New("function 0 must take and return nothing")

@@ -5,9 +5,6 @@ import (
 	"slices"
 )
 
-// maxPushed bounds the time to verify code whose every instruction moves a thousand slots.
-const maxPushed = 64 << 20
-
 // codeChecker runs a function's code on types instead of values. After the first fault its methods go on
 // harmlessly, so that each operation reads as its stack effect.
 type codeChecker struct {
@@ -19,7 +16,7 @@ type codeChecker struct {
 	blocks    []openBlock
 	reachable bool
 	fault     string
-	pushed    int // in all functions
+	slotsLeft int // that all the functions together may still push
 }
 
 type openBlock struct {
@@ -31,7 +28,7 @@ type openBlock struct {
 
 func (c *codeChecker) check(index int) error {
 	function := &c.program.Functions[index]
-	*c = codeChecker{program: c.program, function: function, isBoot: index == 0, stack: c.stack[:0], reachable: true, pushed: c.pushed}
+	*c = codeChecker{program: c.program, function: function, isBoot: index == 0, stack: c.stack[:0], reachable: true, slotsLeft: c.slotsLeft}
 	for at, instruction := range function.Code {
 		c.step(instruction)
 		if c.fault != "" {
@@ -168,8 +165,8 @@ func (c *codeChecker) base() int {
 
 func (c *codeChecker) push(types ...Type) {
 	c.stack = append(c.stack, types...)
-	if c.pushed += len(types); c.pushed > maxPushed {
-		c.fail("the program's code moves more slots than the limit of %d", maxPushed)
+	if c.slotsLeft -= len(types); c.slotsLeft < 0 {
+		c.fail("it moves too many slots")
 	}
 }
 

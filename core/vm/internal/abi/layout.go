@@ -33,7 +33,7 @@ type Table struct {
 
 // Layout places everything of one program that is not on the heap.
 type Layout struct {
-	Shapes    []Shape // one for each declared type
+	Shapes    []Shape // one for each declared type, and then those of AddRecord
 	Globals   Shape   // its offsets are addresses
 	Registers map[string]Table
 	Buffers   []uint32 // each domain's commands
@@ -95,6 +95,13 @@ func (l *Layout) StackStart() uint32 { return l.HeapStart + HeapSize }
 
 // Shape returns the shape of a record or array type.
 func (l *Layout) Shape(t pbx.Type) *Shape { return &l.Shapes[t.Index()] }
+
+// AddRecord lays out a kind of record that the translator needs, and the program doesn't declare.
+func (l *Layout) AddRecord(slots []pbx.Type) *Shape {
+	shape := l.shapeOf(len(l.Shapes), pbx.TypeDef{Kind: pbx.Record, Slots: slots})
+	l.Shapes = append(l.Shapes, shape)
+	return &shape
+}
 
 // Width returns how many bytes a slot takes. An interface value is its context, with its Impl's number above it.
 func (l *Layout) Width(t pbx.Type) uint8 {

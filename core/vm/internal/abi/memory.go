@@ -14,11 +14,11 @@ import (
 const (
 	// Word is the size of an int, and the alignment of every object.
 	Word = 8
-	// zeroPage is never written, and is larger than any record. A load through null therefore gives zero, which
-	// lets the optimizer move a load ahead of the check that guards it.
-	zeroPage = 16 << 10
+	// ZeroPage is never written, and is larger than any record that a program declares. A load through null therefore
+	// gives zero, which lets the optimizer move a load ahead of the check that guards it.
+	ZeroPage = 16 << 10
 	// Scratch holds the arguments and results of a service that don't travel in registers, a word each.
-	Scratch = zeroPage
+	Scratch = ZeroPage
 	// MaxArguments is the most that a service takes: an array, an index and an element.
 	MaxArguments = pbx.MaxSlots + 2
 	staticStart  = Scratch + MaxArguments*Word

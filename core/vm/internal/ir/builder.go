@@ -10,6 +10,10 @@ import (
 // maxHoisted bounds what moves out of one loop. Each value that does competes for a register all through it.
 const maxHoisted = 48
 
+// maxReuseDistance is how many nodes later a value may still be reused. Further on it is computed again, which keeps
+// a long function from holding any number of values at once.
+const maxReuseDistance = 4000
+
 // Builder makes one function after another. Its methods do nothing harmful in unreachable code.
 type Builder struct {
 	function  *Function
@@ -56,6 +60,7 @@ type numbered struct {
 	value *Node
 	scope *scope
 	time  int32
+	size  int32 // of the function, when it was computed
 }
 
 type openLoop struct {
@@ -161,7 +166,8 @@ func keyOf(op Op, t Type, imm int64, args ...*Node) valueKey {
 
 // recall returns a value that was computed earlier, if it is still good here.
 func (b *Builder) recall(key valueKey) *Node {
-	if known, found := b.values[key]; found && known.scope.open() && known.time >= b.written[key.class] {
+	known, found := b.values[key]
+	if found && known.scope.open() && known.time >= b.written[key.class] && b.allocated-known.size <= maxReuseDistance {
 		return known.value
 	}
 	return nil
@@ -169,7 +175,7 @@ func (b *Builder) recall(key valueKey) *Node {
 
 func (b *Builder) remember(key valueKey, value *Node, within *scope) {
 	if b.reachable {
-		b.values[key] = numbered{value, within, b.clock}
+		b.values[key] = numbered{value, within, b.clock, b.allocated}
 	}
 }
 

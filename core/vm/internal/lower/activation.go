@@ -20,6 +20,8 @@ type activation struct {
 	locals   []*ir.Node // nil for one that is still zero
 	undo     []undoneLocal
 	controls []control
+	// spillRecord holds the locals of a crowded function.
+	spillRecord *ir.Node
 
 	line int32
 	here *abi.Position
@@ -35,7 +37,8 @@ func (a *activation) run(params []*ir.Node) {
 	a.flowOf(a.function)
 	a.locals = make([]*ir.Node, a.function.LocalCount())
 	copy(a.locals, params)
-	for at := 0; at < len(code) && a.err == nil; at++ {
+	a.allocateSpills(params)
+	for at := 0; at < len(code); at++ {
 		if !a.Reachable() {
 			if len(a.controls) == 0 {
 				return
@@ -46,10 +49,7 @@ func (a *activation) run(params []*ir.Node) {
 		a.line = code[at].Line
 		a.step(at, code[at])
 		if a.calleeOf(code[at]) == nil {
-			a.work(a.function, a.Size()-size)
-		}
-		if a.Size() > maxFunctionNodes {
-			a.tooComplex(a.function)
+			a.nodesLeft -= a.Size() - size
 		}
 	}
 	a.Branch(a.returnTo, a.stack...)
@@ -93,6 +93,9 @@ func (a *activation) popTwo() (deeper, top *ir.Node) {
 }
 
 func (a *activation) local(index int) *ir.Node {
+	if a.function.flow.spills.has(index) {
+		return a.LoadAnew(a.spillPlace(index))
+	}
 	if value := a.locals[index]; value != nil {
 		return value
 	}
@@ -100,6 +103,10 @@ func (a *activation) local(index int) *ir.Node {
 }
 
 func (a *activation) setLocal(index int, value *ir.Node) {
+	if a.function.flow.spills.has(index) {
+		a.Store(a.spillPlace(index), value)
+		return
+	}
 	a.undo = append(a.undo, undoneLocal{index, a.locals[index]})
 	a.locals[index] = value
 }

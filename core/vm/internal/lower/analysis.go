@@ -19,7 +19,7 @@ func (t *translator) analyze() {
 		t.functions = append(t.functions, t.newFunction(&t.program.Functions[index]))
 		instructions += len(t.program.Functions[index].Code)
 	}
-	t.workLeft = baseWork + workPerInstruction*instructions
+	t.nodesLeft = baseNodes + nodesPerInstruction*instructions
 	t.inlineBudget = baseInlineBudget + instructions/instructionsPerInlined
 	t.dispatchers = map[method]*function{}
 

@@ -20,6 +20,9 @@ const (
 	// All the rest together may about double a large program.
 	baseInlineBudget       = 4000
 	instructionsPerInlined = 2
+
+	// A function that weighs little can still move a thousand slots. Only a hand-made program comes near these.
+	baseNodes, nodesPerInstruction = 1 << 20, 32
 )
 
 // weightOf is roughly how much code an instruction becomes.
@@ -68,7 +71,7 @@ func (a *activation) inlines(callee *function) bool {
 	}
 	limit := 0
 	switch {
-	case depth > maxInlineDepth || copies > 2 || len(callee.Code) > 8*(callee.size+alwaysInlinedSize):
+	case a.nodesLeft < 0 || depth > maxInlineDepth || copies > 2 || len(callee.Code) > 8*(callee.size+alwaysInlinedSize):
 		return false
 	case callee.alwaysInlined():
 		return true
@@ -89,9 +92,7 @@ func (a *activation) call(callee *function) {
 	}
 	inlined := &activation{translator: a.translator, Builder: a.Builder, function: callee, caller: a, returnTo: a.BeginBlock()}
 	inlined.run(a.pop(len(callee.params)))
-	if a.err == nil {
-		a.push(a.End()...)
-	}
+	a.push(a.End()...)
 }
 
 func (a *activation) callOutOfLine(callee *function) {
@@ -104,7 +105,7 @@ func (a *activation) callOutOfLine(callee *function) {
 			depth++
 		}
 	}
-	a.work(a.function, len(callee.params)+len(callee.results))
+	a.nodesLeft -= len(callee.params) + len(callee.results)
 	a.push(a.Call(a.indexOf(callee), a.site(abi.Call, 0), depth, callee.effects, callee.results, a.pop(len(callee.params))...)...)
 }
 

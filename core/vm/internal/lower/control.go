@@ -33,7 +33,7 @@ func (a *activation) carried(c *control) []*ir.Node {
 	if !a.Reachable() {
 		return nil
 	}
-	a.work(a.function, len(c.changed))
+	a.nodesLeft -= len(c.changed)
 	values := make([]*ir.Node, len(c.changed), len(c.changed)+1)
 	for index, local := range c.changed {
 		values[index] = a.local(local)

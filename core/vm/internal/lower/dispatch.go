@@ -61,7 +61,7 @@ func (t *translator) makeDispatcher(called method, impls []int) {
 		emit(pbx.OpCall, int(impl.Functions[called.index]))
 		emit(pbx.OpRet, 0)
 	}
-	if len(impls) > 0 && t.work(f, len(impls)*len(signature.Params)) {
+	if len(impls) > 0 {
 		search(impls)
 		return
 	}

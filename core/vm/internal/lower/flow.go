@@ -12,13 +12,15 @@ import (
 type flow struct {
 	blocks map[int]*block // by where they open
 	locals []liveRange
+	spills spills
 }
 
 type block struct {
 	open, otherwise, end int // otherwise is an if's else, or its end
 	// changed lists the locals that it sets and that are read after it, or in its next round.
-	changed []int
-	writes  ir.Classes
+	changed  []int
+	writes   ir.Classes
+	branches int // how many name it
 }
 
 // liveRange covers every instruction at which a local's value may yet be read.
@@ -40,6 +42,8 @@ type flowScan struct {
 	setAt     []int
 	undo      []undoneSet
 	reachable bool
+	// allowance is how many more times a local may be carried along a branch before the function counts as crowded.
+	allowance int
 }
 
 type scanBlock struct {
@@ -56,19 +60,34 @@ func (t *translator) flowOf(f *function) *flow {
 	if f.flow != nil {
 		return f.flow
 	}
-	f.flow = &flow{blocks: map[int]*block{}, locals: make([]liveRange, f.LocalCount())}
-	s := flowScan{translator: t, function: f, flow: f.flow, setAt: make([]int, f.LocalCount()), reachable: true}
+	s := t.scanFlow(f, spills{}, baseCarried+carriedPerInstruction*len(f.Code))
+	if s.allowance < 0 || s.flow.mostLive(len(f.Code)) > maxLiveLocals {
+		s = t.scanFlow(f, t.chooseSpills(f), math.MaxInt)
+	}
+	f.flow = s.flow
+	return f.flow
+}
+
+// scanFlow follows the locals that are not spilled. It stops early, with an unfinished flow, if the allowance runs out.
+func (t *translator) scanFlow(f *function, spilled spills, allowance int) *flowScan {
+	found := &flow{blocks: map[int]*block{}, locals: make([]liveRange, f.LocalCount()), spills: spilled}
+	s := &flowScan{translator: t, function: f, flow: found, setAt: make([]int, f.LocalCount()), reachable: true, allowance: allowance}
 	for local := range s.setAt {
-		s.setAt[local], f.flow.locals[local].from = neverSet, math.MaxInt
+		s.setAt[local], found.locals[local] = neverSet, liveRange{from: math.MaxInt, mayBeUnset: spilled.has(local)}
 	}
 	s.matchBlocks()
-	for at, in := range f.Code {
-		if t.err == nil {
-			s.step(at, in)
-		}
+	for at := 0; at < len(f.Code) && s.allowance >= 0; at++ {
+		s.step(at, f.Code[at])
 	}
 	s.findChanged()
-	return f.flow
+	for _, each := range found.blocks {
+		s.allowance -= each.branches * len(each.changed)
+	}
+	return s
+}
+
+func setsLocal(op pbx.Op) bool {
+	return op == pbx.OpLocalSet || op == pbx.OpFor || op == pbx.OpForIndex
 }
 
 // matchBlocks finds each block's end, and what it may write.
@@ -80,6 +99,8 @@ func (s *flowScan) matchBlocks() {
 		case in.Op.Opens():
 			s.flow.blocks[at] = &block{open: at}
 			open = append(open, s.flow.blocks[at])
+		case in.Op == pbx.OpBr || in.Op == pbx.OpBrIf:
+			open[len(open)-1-int(in.A)].branches++
 		case in.Op == pbx.OpElse:
 			inner.otherwise = at
 		case in.Op == pbx.OpEnd:
@@ -126,7 +147,7 @@ func (s *flowScan) step(at int, in pbx.Instruction) {
 }
 
 func (s *flowScan) read(local, at int) {
-	if !s.reachable {
+	if !s.reachable || s.flow.spills.has(local) {
 		return
 	}
 	setAt, live := s.setAt[local], &s.flow.locals[local]
@@ -138,6 +159,9 @@ func (s *flowScan) read(local, at int) {
 }
 
 func (s *flowScan) set(local, at int) {
+	if s.flow.spills.has(local) {
+		return
+	}
 	if len(s.open) > 0 && s.setAt[local] < s.open[len(s.open)-1].open {
 		s.undo = append(s.undo, undoneSet{local, s.setAt[local]})
 	}
@@ -154,7 +178,7 @@ func (s *flowScan) leave(target *scanBlock) {
 			target.setOnAllWays = append(target.setOnAllWays, set.local)
 		}
 	}
-	s.work(s.function, len(target.setOnAllWays))
+	s.allowance -= len(target.setOnAllWays)
 	target.left = true
 	target.setOnAllWays = slices.DeleteFunc(target.setOnAllWays, func(local int) bool { return s.setAt[local] < target.open })
 }
@@ -192,16 +216,17 @@ func (s *flowScan) findChanged() {
 		} else if in.Op == pbx.OpEnd {
 			open = open[:len(open)-1]
 		}
-		if in.Op != pbx.OpLocalSet && in.Op != pbx.OpFor && in.Op != pbx.OpForIndex {
+		if !setsLocal(in.Op) || s.allowance < 0 {
 			continue
 		}
 		local := int(in.A)
 		for _, around := range slices.Backward(open) {
 			live := s.flow.locals[local]
-			if lastSet[local] >= around.open || live.from > around.open || live.until < around.end || !s.work(s.function, 1) {
+			if lastSet[local] >= around.open || live.from > around.open || live.until < around.end {
 				break
 			}
 			around.changed = append(around.changed, local)
+			s.allowance--
 		}
 		lastSet[local] = at
 	}

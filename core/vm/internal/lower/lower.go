@@ -5,22 +5,15 @@
 // through an interface is a choice between direct calls, and only what function 0 reaches is translated.
 //
 // Every check of a game's safety is made here. The optimizer drops one only when it has proved it.
+//
+// No verified program is refused, and the time is linear in its size and in the slots that pbx.Verify lets it move.
 package lower
 
 import (
-	"fmt"
-
 	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
 	"github.com/prometeu-go/prometeu/core/vm/internal/ir"
 	"github.com/prometeu-go/prometeu/core/vm/internal/wasm"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
-)
-
-// No compiler comes near these. They stop a small hand-made program from taking minutes or gigabytes to load.
-const (
-	baseWork, workPerInstruction = 1 << 20, 32
-	maxFunctionNodes             = 4 << 20
-	maxFunctionCode              = 1 << 20
 )
 
 // Link is what a program's host call was linked to.
@@ -47,11 +40,8 @@ func Translate(program *pbx.Program, layout *abi.Layout, links []Link) (*Transla
 	t.numberClasses()
 	t.noteConstants()
 	t.analyze()
-	for t.indexOf(t.functions[0]); len(t.pending) > 0 && t.err == nil; t.pending = t.pending[1:] {
+	for t.indexOf(t.functions[0]); len(t.pending) > 0; t.pending = t.pending[1:] {
 		t.translate(t.pending[0])
-	}
-	if t.err != nil {
-		return nil, t.err
 	}
 	// After the last check of depth, calls can only go through functions that are not running yet.
 	stackSize := (abi.MaxCallDepth+1)*abi.FrameDepth + t.module.FrameBytes
@@ -78,8 +68,7 @@ type translator struct {
 	setAt           []int           // by global: see findBootOrder
 
 	inlineBudget, inlined int
-	workLeft              int
-	err                   error
+	nodesLeft             int // when they are spent, nothing more is inlined
 }
 
 // function is one of the program's functions, or one that the translator made.
@@ -148,20 +137,6 @@ func (t *translator) indexOf(f *function) int {
 	return f.index - 1
 }
 
-func (t *translator) tooComplex(f *function) {
-	if t.err == nil {
-		t.err = fmt.Errorf("function %s is past the limit on how much one function may hold at once; split it", f.Name)
-	}
-}
-
-// work accounts for steps that a program's size doesn't bound, and tells whether to go on.
-func (t *translator) work(f *function, steps int) bool {
-	if t.workLeft -= steps; t.workLeft < 0 {
-		t.tooComplex(f)
-	}
-	return t.err == nil
-}
-
 func (t *translator) translate(f *function) {
 	a := &activation{translator: t, Builder: &t.builder, function: f}
 	if len(f.Code) > 0 {
@@ -180,12 +155,5 @@ func (t *translator) translate(f *function) {
 	} else {
 		a.run(params)
 	}
-	if t.err != nil {
-		return
-	}
-	a.Finish(f.results, t.module.NewIndex, func(finished *ir.Function) {
-		if t.module.Add(finished) > maxFunctionCode {
-			t.tooComplex(f)
-		}
-	})
+	a.Finish(f.results, t.module.NewIndex, t.module.Add)
 }

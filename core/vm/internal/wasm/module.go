@@ -58,12 +58,11 @@ func (m *Module) NewIndex() int {
 	return len(m.bodies) - 1
 }
 
-// Add encodes a function, and returns the size of its code.
-func (m *Module) Add(function *ir.Function) int {
+// Add encodes a function.
+func (m *Module) Add(function *ir.Function) {
 	m.functionTypes[function.Index] = m.signature(append([]byte{typeI64}, valueTypes(function.Params)...), valueTypes(function.Block.Results))
 	m.bodies[function.Index] = m.encoder.encode(m, function)
 	m.FrameBytes += int64(function.Frame.Size)
-	return len(m.bodies[function.Index])
 }
 
 func valueTypes(values []*ir.Node) []byte {
