@@ -36,6 +36,13 @@ func largeShapes() []largeShape {
 	const count = " global.get $sum int 1 int.add global.set $sum "
 	sumOfLocals := func(size int) string { return " int 0 " + series(size, "local.get ^ int.add") + "global.set $sum" }
 	ints := func(size int) string { return strings.Repeat("int ", size) }
+	countingInTurn := func(size, variables int, then string) string {
+		var branches strings.Builder
+		for number := range size {
+			fmt.Fprintf(&branches, "local.get 0 int %d int.eq if local.get %d int 1 int.add local.set %[2]d %s end ", number, 1+number%variables, then)
+		}
+		return printingSum(ints(variables+1), fmt.Sprintf("int 0 int %d int 1 for 0 %s end", size, &branches)+sumOfLocals(variables))
+	}
 	return []largeShape{
 		{"statements", 2000, func(size int) string {
 			return printingSum("$ints", fmt.Sprintf("int %d int 1 array.filled $ints local.set 0", size)+
@@ -50,6 +57,10 @@ func largeShapes() []largeShape {
 		}},
 		{"nested loops", 200, func(size int) string {
 			return printingSum(ints(size), series(size, "int -1 global.get $zero int 1 for #"+count)+series(size, "end"))
+		}},
+		{"values in nested loops", 20, func(size int) string {
+			tests := series(100, "global.get $zero int ^ int.eq br_if 0")
+			return printingSum(ints(size), series(size, "int -1 global.get $zero int 1 for #"+count+tests)+series(size, "end"))
 		}},
 		{"nested ifs", 200, func(size int) string {
 			return printingSum("", series(size, "global.get $sum int # int.eq if"+count)+series(size, "end"))
@@ -70,6 +81,8 @@ func largeShapes() []largeShape {
 			return printingSum(ints(size+1), fmt.Sprintf("int 0 int %d int 1 for 0 ", size)+
 				series(size, "local.get 0 int # int.eq if local.get ^ int 1 int.add local.set ^ br 1 end")+"end"+sumOfLocals(size))
 		}},
+		{"few variables", 4000, func(size int) string { return countingInTurn(size, 200, "") }},
+		{"few variables and continues", 4000, func(size int) string { return countingInTurn(size, 50, "br 1") }},
 		{"breaks", 2000, func(size int) string {
 			return printingSum(ints(size+1), "block "+series(size, "global.get $sum int ^ int.eq br_if 0 int 1 local.set ^")+"end"+sumOfLocals(size))
 		}},

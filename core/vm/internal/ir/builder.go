@@ -10,6 +10,9 @@ import (
 // maxHoisted bounds what moves out of one loop. Each value that does competes for a register all through it.
 const maxHoisted = 48
 
+// maxHoistedLoops bounds how many loops a value moves out of, since it then lives through all of them.
+const maxHoistedLoops = 6
+
 // maxReuseDistance is how many nodes later a value may still be reused. Further on it is computed again, which keeps
 // a long function from holding any number of values at once.
 const maxReuseDistance = 4000
@@ -209,6 +212,7 @@ func (b *Builder) number(key valueKey, leastDepth int, args ...*Node) *Node {
 
 // placement returns how many loops a new node with these arguments must stay inside.
 func (b *Builder) placement(depth int, args ...*Node) int {
+	depth = max(depth, len(b.loops)-maxHoistedLoops)
 	for _, arg := range args {
 		depth = max(depth, int(arg.loopDepth))
 	}

@@ -6,6 +6,9 @@ import "github.com/prometeu-go/prometeu/core/vm/internal/abi"
 // cut into functions of about chunkWeight.
 const maxWeight, chunkWeight = 1500, 500
 
+// It also grows with the square of how deep loops nest, times the square of the values that live through them.
+const maxLoopDepth = 12
+
 type splitter struct {
 	builder   *Builder
 	parent    *Function
@@ -18,7 +21,7 @@ func (b *Builder) split(function *Function, newIndex func() int) []*Function {
 	s := splitter{builder: b, parent: function, newIndex: newIndex, functions: []*Function{function}}
 	if b.Size() > maxWeight/2 {
 		s.countUses(function.Block.Body, 1)
-		function.Block.Body, _ = s.shorten(function.Block.Body)
+		function.Block.Body, _ = s.shorten(function.Block.Body, 0)
 	}
 	return s.functions
 }
@@ -39,20 +42,25 @@ func ownWeight(node *Node) int {
 	return 2 + len(node.Args)/4
 }
 
-// shorten returns a list, with runs of it replaced by calls if it is too heavy, and its weight.
-func (s *splitter) shorten(nodes []*Node) ([]*Node, int) {
+// shorten returns a list, with runs of it replaced by calls if it is too heavy, and its weight. It lies in that many loops.
+func (s *splitter) shorten(nodes []*Node, loops int) ([]*Node, int) {
 	weights, total := make([]int, len(nodes)), 0
 	for index, node := range nodes {
 		weights[index] = ownWeight(node)
 		if node.Op == Block || node.Op == If || node.Op == Loop {
-			var body, other int
-			node.Body, body = s.shorten(node.Body)
-			node.Else, other = s.shorten(node.Else)
+			body, other, inner := 0, 0, loops
+			if node.Op == Loop {
+				inner++
+			}
+			node.Body, body = s.shorten(node.Body, inner)
+			node.Else, other = s.shorten(node.Else, inner)
 			weights[index] += body + other
 		}
 		total += weights[index]
 	}
-	for total > maxWeight {
+	// A loop is the last node of its list.
+	tooDeep := loops > 0 && loops%maxLoopDepth == 0 && len(nodes) > 0 && nodes[len(nodes)-1].Op == Loop
+	for ; total > maxWeight || tooDeep; tooDeep = false {
 		var shorter []*Node
 		for start, end := 0, 0; start < len(nodes); start = end {
 			for weight := 0; end < len(nodes) && weight < chunkWeight; end++ {

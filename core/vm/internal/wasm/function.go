@@ -19,7 +19,7 @@ type encoder struct {
 	buffer
 	module     *Module
 	function   *ir.Function
-	values     []value // by node
+	values     []value // by node; all zero between functions
 	localTypes []byte  // the parameters too
 	labels     int     // open blocks
 	stretch    *stretch
@@ -32,7 +32,9 @@ type encoder struct {
 }
 
 func (e *encoder) encode(module *Module, function *ir.Function) []byte {
-	*e = encoder{buffer: e.buffer[:0], values: append(e.values[:0], make([]value, function.Nodes)...), module: module, function: function}
+	values := append(e.values, make([]value, max(0, function.Nodes-len(e.values)))...)
+	*e = encoder{buffer: e.buffer[:0], values: values, module: module, function: function}
+	defer e.forgetValues()
 	e.stretch = &stretch{}
 	e.newLocal(typeI64)
 	for _, param := range function.Params {

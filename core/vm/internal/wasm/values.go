@@ -61,6 +61,24 @@ func (e *encoder) survey(function *ir.Function) {
 	}
 }
 
+// forgetValues clears only what this function used. The pieces of a split function share one numbering, and to clear
+// all of it for each piece would take the square of its size.
+func (e *encoder) forgetValues() {
+	forget := func(nodes ...*ir.Node) {
+		for _, node := range nodes {
+			e.values[node.ID()] = value{}
+		}
+	}
+	forget(e.function.Params...)
+	ir.Walk([]*ir.Node{e.function.Block}, func(node *ir.Node) {
+		forget(node)
+		forget(node.Args...)
+		if node.Detail != nil {
+			forget(node.Results...)
+		}
+	})
+}
+
 // isOwner tells whether an argument is only there to keep an object alive.
 func isOwner(node *ir.Node, index int) bool {
 	return index == 1 && (node.Op == ir.Load || node.Op == ir.Store || node.Op == ir.Initialize) || index > 2 && node.Op == ir.Copy
