@@ -17,10 +17,20 @@ import (
 type File struct {
 	*bufio.Writer
 	file *os.File
+	// isShared marks standard output or error, which others write to as well.
+	isShared bool
 }
 
 // Create makes a file, and its folders.
 func Create(path string) (*File, error) {
+	// To open /dev/stdout again would empty the file that it is redirected to, and then write over the game's own lines.
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+			if streamInfo, _ := stream.Stat(); os.SameFile(info, streamInfo) {
+				return &File{bufio.NewWriterSize(stream, 64<<10), stream, true}, nil
+			}
+		}
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
@@ -28,11 +38,14 @@ func Create(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{bufio.NewWriterSize(file, 64<<10), file}, nil
+	return &File{bufio.NewWriterSize(file, 64<<10), file, false}, nil
 }
 
 // Close flushes and closes the file.
 func (f *File) Close() error {
+	if f.isShared {
+		return f.Flush()
+	}
 	return cmp.Or(f.Flush(), f.file.Close())
 }
 

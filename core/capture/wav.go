@@ -49,7 +49,7 @@ func (w *WAV) Flush() { _ = w.file.Flush() } // Close reports it
 // Close fills in the length, unless the file is a pipe.
 func (w *WAV) Close() error {
 	var err error
-	if info, _ := w.file.file.Stat(); info != nil && info.Mode().IsRegular() && w.file.Flush() == nil {
+	if info, _ := w.file.file.Stat(); info != nil && info.Mode().IsRegular() && !w.file.isShared && w.file.Flush() == nil {
 		_, err = w.file.file.WriteAt(wavHeader(w.size), 0)
 	}
 	return errors.Join(err, w.file.Close())

@@ -13,6 +13,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/internal/cli/bundle"
 	"github.com/prometeu-go/prometeu/internal/config"
+	"github.com/prometeu-go/prometeu/sdk/cart"
 )
 
 // newMainCommand gives the command that this executable is: prometeu, or a bundled game.
@@ -71,6 +72,13 @@ func (b *bundled) play(cmd *cobra.Command, flags *runFlags) error {
 	r, err := flags.prepare(cmd)
 	if err != nil {
 		return err
+	}
+	// What this game starts from the library is no part of the bundle, and is trusted no more than usual.
+	r.options.SaveFolder = func(c *cart.Cartridge, ask func(string) bool) (string, error) {
+		if c == cartridge {
+			return r.saves.TrustedFolder(c)
+		}
+		return r.saves.Folder(c, ask)
 	}
 	return r.play(cartridge)
 }

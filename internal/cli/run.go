@@ -85,11 +85,16 @@ func (r *run) playPath(path string) error {
 	if err != nil {
 		return err
 	}
+	// Only a build tells which files the game's maps read, and no output may land on those.
+	cartridge, diagnostics, buildErr := game.Build()
+	r.guard.Game = game
+	if err := r.guard.Check(r.outputs()...); err != nil {
+		return err
+	}
 	if r.watching {
 		return r.playWatched(game)
 	}
-	cartridge, err := r.report(game.Build())
-	if err != nil {
+	if err := reportBuild(r.stderr, diagnostics, buildErr); err != nil {
 		return err
 	}
 	return r.play(cartridge)

@@ -12,10 +12,12 @@ import (
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/core/saves"
 	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/cli/control"
 	"github.com/prometeu-go/prometeu/internal/cli/watch"
 	"github.com/prometeu-go/prometeu/internal/config"
+	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 )
 
@@ -25,6 +27,8 @@ type run struct {
 	options shell.Options
 	config  *config.Config
 	stderr  io.Writer
+	saves   saves.Store
+	guard   output.Guard
 	// chosen gives each domain's first plugin, which --watch follows.
 	chosen map[string]process.Plugin
 

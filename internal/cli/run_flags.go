@@ -108,7 +108,11 @@ func (f *runFlags) prepare(cmd *cobra.Command) (*run, error) {
 	if err := r.config.CheckDomains(domainNames(o.Contracts)...); err != nil {
 		return nil, usageError{err}
 	}
-	return r, errors.Join(r.choosePlugins(), r.findFolders(f.library))
+	if err := errors.Join(r.choosePlugins(), r.findFolders(f.library)); err != nil {
+		return nil, err
+	}
+	r.guard = r.guardFor(f.contracts)
+	return r, r.guard.Check(r.outputs()...)
 }
 
 func domainNames(contracts []*contract.Contract) []string {
@@ -132,13 +136,12 @@ func (f *runFlags) parseDomainFlags(o *shell.Options) error {
 	for _, capability := range o.Deny {
 		errs = append(errs, known("deny", capability))
 	}
-	o.Files.Traces = map[string]string{}
-	for _, trace := range f.traces {
-		domain, path, _ := strings.Cut(trace, "=")
-		if path == "" {
-			return fmt.Errorf("--trace takes DOMAIN=FILE, not %q", trace)
-		}
-		o.Files.Traces[domain], errs = path, append(errs, known("trace", domain))
+	var err error
+	if o.Files.Traces, err = config.ByDomain("trace", "DOMAIN=FILE", f.traces); err != nil {
+		return err
+	}
+	for _, domain := range slices.Sorted(maps.Keys(o.Files.Traces)) {
+		errs = append(errs, known("trace", domain))
 	}
 	for _, text := range f.swaps {
 		when, choice, _ := strings.Cut(text, ":")
@@ -150,21 +153,7 @@ func (f *runFlags) parseDomainFlags(o *shell.Options) error {
 		swap := shell.ScheduledSwap{Frame: frame, Domain: domain, Plugin: process.Plugin{Program: sandbox.Program{Name: name}}}
 		o.Swaps, errs = append(o.Swaps, swap), append(errs, known("swap", domain))
 	}
-	return errors.Join(append(errs, checkDistinct(o.Files))...)
-}
-
-// checkDistinct keeps one file of a run from overwriting another.
-func checkDistinct(files shell.Files) error {
-	seen := map[string]bool{}
-	for _, path := range slices.AppendSeq([]string{files.Screenshot, files.Hashes, files.WAV, files.GIF,
-		files.Report, files.Record, files.Replay, files.Input}, maps.Values(files.Traces)) {
-		absolute, _ := filepath.Abs(path)
-		if path != "" && seen[absolute] && !strings.HasPrefix(absolute, "/dev/") {
-			return fmt.Errorf("two flags name the file %s", path)
-		}
-		seen[absolute] = true
-	}
-	return nil
+	return errors.Join(errs...)
 }
 
 func (r *run) choosePlugins() error {
@@ -203,9 +192,11 @@ func (r *run) tune(domain string, plugin process.Plugin) process.Plugin {
 	return plugin
 }
 
-func (r *run) findFolders(library string) error {
-	data, err := r.config.DataDir()
-	if r.options.Folders = storage.In(data); err != nil || library == "" {
+func (r *run) findFolders(library string) (err error) {
+	r.saves, err = r.config.Saves()
+	r.saves.Warn = func(line string) { r.options.Log.Warn(line) }
+	r.options.SaveFolder = r.saves.Folder
+	if r.options.Folders = storage.In(r.saves.Dir); err != nil || library == "" {
 		return err
 	}
 	if _, err := os.ReadDir(library); err != nil {

@@ -116,9 +116,6 @@ func (c *Config) DataDir() (string, error) {
 	return dataHome()
 }
 
-// SavesDir holds a folder for each game. It may not exist yet.
-func (c *Config) SavesDir() (string, error) { return inside(c.DataDir, "saves") }
-
 // DataDirs lists the data folder, and the usual one that it may stand in for.
 func (c *Config) DataDirs() []string {
 	var dirs []string
@@ -135,9 +132,6 @@ func (c *Config) Saves() (saves.Store, error) {
 	dir, err := c.DataDir()
 	return saves.Store{Dir: dir, UserKey: userAuthor}, err
 }
-
-// LibraryDir holds the cartridges that the hub offers. It may not exist yet.
-func (c *Config) LibraryDir() (string, error) { return inside(c.DataDir, "library") }
 
 // Choice is a request to swap, as it travels from the swap command to a console.
 type Choice struct {

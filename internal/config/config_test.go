@@ -149,9 +149,9 @@ title = "a=b"
 		check(t, err)
 		for _, config := range []*Config{load(t, "--config etc/c.toml"), fromFlags} {
 			plugin := candidates(t, config, "gfx")[0]
-			saves, _ := config.SavesDir()
-			if describe(plugin) != want || plugin.Path != filepath.Join(home, "mine") || saves != filepath.Join(home, "data", "saves") {
-				t.Errorf("%s: %s at %s, saves in %s", name, describe(plugin), plugin.Path, saves)
+			data, _ := config.DataDir()
+			if describe(plugin) != want || plugin.Path != filepath.Join(home, "mine") || data != filepath.Join(home, "data") {
+				t.Errorf("%s: %s at %s, data in %s", name, describe(plugin), plugin.Path, data)
 			}
 		}
 	}
@@ -258,11 +258,11 @@ func TestMistakesAreNamed(t *testing.T) {
 
 func TestFoldersFollowXDG(t *testing.T) {
 	home := newHome(t, nil)
-	if dir := must(load(t, "").LibraryDir()); dir != filepath.Join(home, ".local/share/prometeu/library") {
+	if dir := must(load(t, "").DataDir()); dir != filepath.Join(home, ".local/share/prometeu") {
 		t.Error(dir)
 	}
 	t.Setenv("XDG_DATA_HOME", filepath.Join(home, "xdg"))
-	if dir := must(load(t, "").SavesDir()); dir != filepath.Join(home, "xdg/prometeu/saves") {
+	if dir := must(load(t, "").DataDir()); dir != filepath.Join(home, "xdg/prometeu") {
 		t.Error(dir)
 	}
 	t.Setenv("XDG_RUNTIME_DIR", "")

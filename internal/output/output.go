@@ -83,7 +83,7 @@ func (g Guard) guardedFiles() (guarded guardedFiles) {
 			guarded.addExact(path, fmt.Sprintf("is an input of this command (%s)", path))
 		}
 	}
-	for _, dir := range g.DataDirs {
+	for _, dir := range slices.Compact(slices.Sorted(slices.Values(g.DataDirs))) {
 		for _, root := range (saves.Store{Dir: dir}).Roots() {
 			guarded.addTree(root, fmt.Sprintf(inSaveFolder, root))
 		}

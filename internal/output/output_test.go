@@ -2,11 +2,8 @@ package output
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -105,20 +102,4 @@ func TestWriteFollowsLinksAndKeepsTheOldFileOnFailure(t *testing.T) {
 	if got, err := os.ReadFile("real"); string(got) != "first" {
 		t.Errorf("got %q, %v", got, err)
 	}
-}
-
-func TestADescriptorIsAddedTo(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("descriptors have other names here")
-	}
-	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
-	check(t, err)
-	defer log.Close()
-	_, err = log.WriteString("before, ")
-	name := fmt.Sprint("/dev/fd/", log.Fd())
-	check(t, err, Guard{}.Check(File{name, PNG}, File{name, WAV}), WriteBytes(name, []byte("after")))
-	if got, err := os.ReadFile(log.Name()); string(got) != "before, after" {
-		t.Errorf("got %q, %v", got, err)
-	}
-	wantObjection(t, Guard{Inputs: []string{log.Name()}}.Check(File{name, PNG}), name, "an input")
 }

@@ -14,11 +14,11 @@ import (
 type place struct {
 	path string      // absolute, with every link followed
 	info fs.FileInfo // nil if nothing is there
-	// isDescriptor marks a name such as /dev/stdout. The shell has opened its file, and has chosen what to keep of it.
+	// isDescriptor marks standard output and error. The shell has opened their files, and has chosen what to keep of them.
 	isDescriptor bool
 }
 
-var descriptorName = regexp.MustCompile(`^/dev/(stdout|stderr|fd/\d+)$|^/proc/self/fd/\d+$`)
+var descriptorName = regexp.MustCompile(`^/dev/(stdout|stderr|fd/[12])$|^/proc/self/fd/[12]$`)
 
 func locate(path string) place {
 	found := place{path: resolve(path, maxLinks), isDescriptor: descriptorName.MatchString(filepath.Clean(path))}
@@ -37,6 +37,9 @@ func (p place) isDevice() bool { return p.info != nil && !p.info.Mode().IsRegula
 func (p place) isSame(other place) bool {
 	return p.path == other.path || os.SameFile(p.info, other.info)
 }
+
+// SamePlace tells whether two outputs would be one file.
+func SamePlace(a, b string) bool { return locate(a).isSame(locate(b)) }
 
 const maxLinks = 40
 

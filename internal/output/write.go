@@ -11,7 +11,7 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/cart"
 )
 
-// IsStream tells whether a path is a device, a pipe or an open descriptor, which is written to and never replaced.
+// IsStream tells whether a path is a device, a pipe or standard output, which is written to and never replaced.
 func IsStream(path string) bool {
 	target := locate(path)
 	return target.isDevice() || target.isDescriptor

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/internal/output"
+)
+
+// outputs lists the files that the flags have a run write.
+func (r *run) outputs() []output.File {
+	files := r.options.Files
+	outputs := []output.File{
+		{Path: files.Screenshot, Kind: output.PNG}, {Path: files.Hashes, Kind: output.Hashes}, {Path: files.WAV, Kind: output.WAV},
+		{Path: files.GIF, Kind: output.GIF}, {Path: files.Report, Kind: output.Report}, {Path: files.Record, Kind: output.Replay},
+	}
+	for _, domain := range slices.Sorted(maps.Keys(files.Traces)) {
+		outputs = append(outputs, output.File{Path: files.Traces[domain], Kind: output.Trace})
+	}
+	// A Trap in live play leaves its replay beside the report.
+	if files.Report != "" && !r.options.Headless && files.Replay == "" && !output.IsStream(files.Report) {
+		beside := strings.TrimSuffix(files.Report, filepath.Ext(files.Report)) + ".replay"
+		if !output.SamePlace(beside, files.Record) {
+			outputs = append(outputs, output.File{Path: beside, Kind: output.Replay})
+		}
+	}
+	return outputs
+}
+
+// guardFor lists all that a run and its plugins read, but for the game.
+func (r *run) guardFor(contracts contractFiles) output.Guard {
+	inputs := slices.Concat([]string{r.options.Files.Replay, r.options.Files.Input}, contracts, r.config.Files)
+	for _, plugin := range r.chosen {
+		for _, grant := range plugin.Grants {
+			if grant.Kind == sandbox.Read {
+				inputs = append(inputs, grant.Value)
+			}
+		}
+	}
+	guard := newGuard(inputs...)
+	guard.DataDirs = append(guard.DataDirs, r.config.DataDirs()...)
+	return guard
+}
