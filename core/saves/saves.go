@@ -47,7 +47,8 @@ func (s Store) Folder(c *cart.Cartridge, ask func(question string) bool) (string
 		return mainFolder(c), err
 	}
 	owner := wire.PrintableLine(claim.owner.Title)
-	if !claim.hasOwnFolder && ask != nil && ask(fmt.Sprintf("This game wants the saves of \"%.40s\", which is by another author. Hand them over?", owner)) {
+	question := fmt.Sprintf("This game wants the saves of \"%.40s\", which is by another author. Hand them over?", owner)
+	if !claim.hasOwnFolder && ask != nil && ask(question) {
 		return mainFolder(c), s.replaceOwner(mainFolder(c), claim.newcomer)
 	}
 	name := ownFolder(c, claim.newcomer)

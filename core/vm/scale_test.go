@@ -39,7 +39,8 @@ func largeShapes() []largeShape {
 	countingInTurn := func(size, variables int, then string) string {
 		var branches strings.Builder
 		for number := range size {
-			fmt.Fprintf(&branches, "local.get 0 int %d int.eq if local.get %d int 1 int.add local.set %[2]d %s end ", number, 1+number%variables, then)
+			fmt.Fprintf(&branches, "local.get 0 int %d int.eq if local.get %d int 1 int.add local.set %[2]d %s end ",
+				number, 1+number%variables, then)
 		}
 		return printingSum(ints(variables+1), fmt.Sprintf("int 0 int %d int 1 for 0 %s end", size, &branches)+sumOfLocals(variables))
 	}
@@ -84,10 +85,12 @@ func largeShapes() []largeShape {
 		{"few variables", 4000, func(size int) string { return countingInTurn(size, 200, "") }},
 		{"few variables and continues", 4000, func(size int) string { return countingInTurn(size, 50, "br 1") }},
 		{"breaks", 2000, func(size int) string {
-			return printingSum(ints(size+1), "block "+series(size, "global.get $sum int ^ int.eq br_if 0 int 1 local.set ^")+"end"+sumOfLocals(size))
+			return printingSum(ints(size+1),
+				"block "+series(size, "global.get $sum int ^ int.eq br_if 0 int 1 local.set ^")+"end"+sumOfLocals(size))
 		}},
 		{"nested variables", 200, func(size int) string {
-			return printingSum(ints(size+1), series(size, "loop global.get $zero int 1 int.add local.set ^")+series(size, "end")+sumOfLocals(size))
+			return printingSum(ints(size+1),
+				series(size, "loop global.get $zero int 1 int.add local.set ^")+series(size, "end")+sumOfLocals(size))
 		}},
 		{"live objects", 1000, func(size int) string {
 			return printingSum(strings.Repeat("$Box ", size), series(size, "global.get $zero int 1 int.add record.new $Box local.set #")+
@@ -130,7 +133,8 @@ func TestLargePrograms(t *testing.T) {
 func TestAProgramThatWouldExplodeIsRefused(t *testing.T) {
 	wide := "(" + strings.Repeat("int ", pbx.MaxSlots) + ")"
 	calls := strings.Repeat("int 1 ", pbx.MaxSlots) + strings.Repeat("call $wide ", 20_000) + strings.Repeat("drop ", pbx.MaxSlots)
-	got := playText(t, printingSum("", calls)+"func $wide "+wide+" -> "+wide+" {"+series(pbx.MaxSlots, "local.get # global.get $sum int.add")+"}")
+	body := series(pbx.MaxSlots, "local.get # global.get $sum int.add")
+	got := playText(t, printingSum("", calls)+"func $wide "+wide+" -> "+wide+" {"+body+"}")
 	if got.code != fault.BadBytecode || !strings.Contains(got.message, "limit") {
 		t.Errorf("got %s: %s", got.code, got.message)
 	}

@@ -53,7 +53,8 @@ it, their checksums, and the grants that it asks for. Prints the archive's name.
 				return err
 			}
 			out = cmp.Or(out, manifest.Name+"-"+manifest.Version+install.Extension)
-			if err := newGuard(append(draft.Sources(), extraContracts...)...).Check(output.File{Path: out, Kind: output.Package}); err != nil {
+			guard := newGuard(append(draft.Sources(), extraContracts...)...)
+			if err := guard.Check(output.File{Path: out, Kind: output.Package}); err != nil {
 				return err
 			}
 			if err := output.Write(out, 0o666, draft.Write); err != nil || output.IsStream(out) {

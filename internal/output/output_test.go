@@ -41,7 +41,8 @@ func TestWhereAnOutputMayLand(t *testing.T) {
 		check(t, os.WriteFile(name, picture, 0o666))
 	}
 	check(t, os.Link("project/assets/hero.png", "hard-asset"), os.Link("data/saves/1001/photo.png", "hard-save"),
-		os.Link("input.png", "hard-input"), os.Symlink("other/assets/hero.png", "soft"), os.Symlink("other/assets/new.png", "dangling"),
+		os.Link("input.png", "hard-input"), os.Link("other/assets/hero.png", "hard-other"),
+		os.Symlink("other/assets/hero.png", "soft"), os.Symlink("other/assets/new.png", "dangling"),
 		os.Symlink("other/src", "sources"), os.Symlink("../../art", "project/assets/art"), os.Symlink("old.png", "to-old"),
 		os.Symlink("loop", "loop"), os.WriteFile("empty", nil, 0o666))
 	_, err = saves.Store{Dir: "elsewhere"}.Adopt(&cart.Cartridge{})
@@ -58,15 +59,16 @@ func TestWhereAnOutputMayLand(t *testing.T) {
 		"save folder": {"data/saves/1001/photo.png", "data/saves/2/x", "data/domains/dice/1/x", "data/owners/x", "unused/saves/1/x",
 			"hard-save", "elsewhere/saves/1001/x"},
 		"an input":    {"input.png", "./input.png", "hard-input"},
+		"hard link":   {"hard-other"},
 		"is a folder": {"saves/..", "data"},
 	} {
 		for _, path := range paths {
 			wantObjection(t, guard.Check(File{path, PNG}), path, want)
 		}
 	}
-	check(t, os.Link("old.png", "hard-old"), os.Symlink("new.png", "to-new"))
+	check(t, os.Link("empty", "hard-empty"), os.Symlink("new.png", "to-new"))
 	for pair, want := range map[[2]string]string{
-		{"new.png", "./new.png"}: "two outputs", {"new.png", "to-new"}: "two outputs", {"old.png", "hard-old"}: "two outputs",
+		{"new.png", "./new.png"}: "two outputs", {"new.png", "to-new"}: "two outputs", {"empty", "hard-empty"}: "two outputs",
 		{"new.png", "old.png"}: "", {os.DevNull, os.DevNull}: "", {"", ""}: "",
 	} {
 		wantObjection(t, guard.Check(File{pair[0], PNG}, File{pair[1], PNG}), pair[1], want)

@@ -55,7 +55,7 @@ func resolve(path string, linksLeft int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	parent, name := filepath.Split(strings.TrimRight(path, "/"+separator))
+	parent, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), separator))
 	if parent == "" || name == "" {
 		return filepath.Clean(path)
 	}

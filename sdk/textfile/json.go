@@ -27,7 +27,8 @@ func DecodeJSON[T any](file string, data []byte, target *T) error {
 			// The path before the key has the names of embedded Go types in it.
 			subject = fmt.Sprintf("%q", mismatch.Field[strings.LastIndexByte(mismatch.Field, '.')+1:])
 		}
-		return ErrorAt(file, text, int(mismatch.Offset)-1, fmt.Sprintf("%s needs %s, but has %s", subject, describe(mismatch.Type), mismatch.Value))
+		message := fmt.Sprintf("%s needs %s, but has %s", subject, describe(mismatch.Type), mismatch.Value)
+		return ErrorAt(file, text, int(mismatch.Offset)-1, message)
 	case err != nil:
 		return ErrorAt(file, text, 0, err.Error())
 	}
