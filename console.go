@@ -89,7 +89,9 @@ func (c *Console) Samples() []int16 {
 func (c *Console) SetPad(index int, held gfx.Buttons) { c.session.Input.SetPad(int64(index), held) }
 
 // SetPointer puts the pointer on a pixel of the screen, from the next Step on.
-func (c *Console) SetPointer(x, y int, down bool) { c.session.Input.SetPointer(int64(x), int64(y), down) }
+func (c *Console) SetPointer(x, y int, down bool) {
+	c.session.Input.SetPointer(int64(x), int64(y), down)
+}
 
 // Swap replaces a domain's plugin between two frames, unnoticed by the game. After an error the old one serves on.
 // A domain that works on files can be swapped only if Options chose its plugin, since the reference keeps them in memory.

@@ -1,4 +1,4 @@
-package prometeu
+package prometeu_test
 
 import (
 	"go/parser"

@@ -3,9 +3,14 @@ package prometeu
 import (
 	"context"
 	"errors"
+	"os"
+
+	"github.com/hashicorp/go-hclog"
 
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/shell"
+	"github.com/prometeu-go/prometeu/core/storage"
+	"github.com/prometeu-go/prometeu/core/vm"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/contract"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prometeu-go/prometeu/core/fault"
+	"github.com/prometeu-go/prometeu"
 	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/core/saves"
@@ -42,14 +42,30 @@ func (r *run) play(cartridge *cart.Cartridge) error {
 	if support := sandbox.Available(); !support.Confines() && !r.config.Unconfined() {
 		r.options.Log.Warn("plugins run unconfined: " + support.Reason)
 	}
-	console, err := shell.New(r.ctx, r.options)
-	if err != nil {
+	var console *shell.Shell
+	stopServing := func() {}
+	err := prometeu.Play(r.ctx, cartridge, prometeu.PlayOptions{Shell: &r.options, Starting: func(started *shell.Shell) error {
+		watcher, err := r.watch(started)
+		if err == nil {
+			console, stopServing = started, r.serveControl(started, watcher)
+		}
 		return err
+	}})
+	stopServing()
+	if r.stats && console != nil {
+		fmt.Fprint(r.stderr, console.Stats())
 	}
-	watcher, err := r.watch(console)
-	if err != nil {
-		return err
+	if _, is := errors.AsType[*prometeu.Trap](err); is {
+		return exitCode(exitTrap)
 	}
+	if _, is := errors.AsType[*prometeu.Panic](err); is {
+		return exitCode(exitPanic)
+	}
+	return err
+}
+
+// serveControl lets ps and swap reach a console.
+func (r *run) serveControl(console *shell.Shell, watcher *watcher) (stop func()) {
 	stop, err := control.Serve(control.Console{Status: console.Status, Swap: func(choice config.Choice) (time.Duration, error) {
 		if domains := domainNames(r.options.Contracts); !slices.Contains(domains, choice.Domain) {
 			return 0, fmt.Errorf("this console has no domain %q: it has %s", choice.Domain, strings.Join(domains, ", "))
@@ -62,18 +78,7 @@ func (r *run) play(cartridge *cart.Cartridge) error {
 	}})
 	if err != nil {
 		r.options.Log.Warn("ps and swap won't find this console: " + err.Error())
-	} else {
-		defer stop()
+		return func() {}
 	}
-	report, err := console.Run(cartridge)
-	if r.stats {
-		fmt.Fprint(r.stderr, console.Stats())
-	}
-	switch fatal := report.Fatal(); {
-	case err != nil && !errors.Is(err, context.Canceled), fatal == nil:
-		return err
-	case fatal.Class() == fault.Trap:
-		return exitCode(exitTrap)
-	}
-	return exitCode(exitPanic)
+	return stop
 }

@@ -19,6 +19,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/go-hclog"
+
 	"github.com/prometeu-go/prometeu/core/saves"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
@@ -40,6 +42,8 @@ type Config struct {
 	options Options
 	// Files lists the user's files that were read.
 	Files []string
+	// isEmbedded says that this executable is not the command, and so can't serve a built-in plugin.
+	isEmbedded bool
 }
 
 // Load lays the options over the user's files and the shipped profile.
@@ -57,6 +61,13 @@ func Load(options Options) (*Config, error) {
 		return nil, err
 	}
 	return config, nil
+}
+
+// Embedded is the config of a Go program that embeds a console: a layer of its own over the
+// shipped profile, and none of the user's files. Its paths start from the current folder.
+func Embedded(layer Layer) (*Config, error) {
+	err := layer.anchor(".")
+	return &Config{merged: profile("desktop").under(layer), isEmbedded: true}, err
 }
 
 // apply lays --config, and then the other flags, over the config.
@@ -131,6 +142,11 @@ func (c *Config) DataDirs() []string {
 func (c *Config) Saves() (saves.Store, error) {
 	dir, err := c.DataDir()
 	return saves.Store{Dir: dir, UserKey: userAuthor}, err
+}
+
+// SavesIn is Saves for any data folder, with a log for the line that tells why a game gets a folder of its own.
+func SavesIn(dir string, log hclog.Logger) saves.Store {
+	return saves.Store{Dir: dir, UserKey: userAuthor, Warn: func(line string) { log.Warn(line) }}
 }
 
 // Choice is a request to swap, as it travels from the swap command to a console.

@@ -101,8 +101,12 @@ func (c *Config) resolve(domain, name string) (process.Plugin, error) {
 func (c *Config) builtinProgram(domain, name string, builtin builtin) (program sandbox.Program, err error) {
 	program = sandbox.Program{Name: name, Builtin: true, Grants: builtin.Allow}
 	if builtin.Program == "" {
-		program.Self, program.Args = true, []string{"serve-plugin", domain, name}
-		program.Path, err = os.Executable()
+		program.Self, program.Args = !c.isEmbedded, []string{"serve-plugin", domain, name}
+		if c.isEmbedded {
+			program.Path, err = FindProgram("prometeu")
+		} else {
+			program.Path, err = os.Executable()
+		}
 		return program, err
 	}
 	find := c.options.FindProgram

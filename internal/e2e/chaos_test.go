@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"bytes"
 	"flag"
+	"fmt"
 	"math/rand/v2"
+	"os"
 	"syscall"
 	"testing"
 	"time"
@@ -20,13 +23,16 @@ var (
 type saboteur struct {
 	c      *console
 	random *rand.Rand
+	// swapArgs gives the arguments of a swap, after the domain.
+	swapArgs func(domain string) []string
 	// kills counts each plugin's crashes, since a third within 30 s rightly halts the console.
 	kills                   map[string]int
 	killed, paused, swapped int
 }
 
 func newSaboteur(c *console, seed uint64) *saboteur {
-	return &saboteur{c: c, random: rand.New(rand.NewPCG(seed, 0)), kills: map[string]int{}}
+	return &saboteur{c: c, random: rand.New(rand.NewPCG(seed, 0)), kills: map[string]int{},
+		swapArgs: func(domain string) []string { return []string{builtin(domain)} }}
 }
 
 // strike disturbs some domains at once, each in a way that choose picks, and waits until all serve again.
@@ -44,7 +50,7 @@ func (s *saboteur) strike(count int, choose func() string) {
 		case way == "swap" || s.kills[d.Domain] == 2:
 			s.swapped++
 			s.kills[d.Domain] = 0
-			swap := s.c.m.start("swap", d.Domain, builtin(d.Domain))
+			swap := s.c.m.start(append([]string{"swap", d.Domain}, s.swapArgs(d.Domain)...)...)
 			afterwards = append(afterwards, func() { swap.wait(0) })
 		default:
 			s.killed++
@@ -68,8 +74,31 @@ func (s *saboteur) strike(count int, choose func() string) {
 func TestChaos(t *testing.T) {
 	t.Parallel()
 	m := newBusyMachine(t)
-	c := m.start(observed("chaos", "--recover", "--log-level", "off")...)
-	s := newSaboteur(c, *chaosSeed)
+	newSaboteur(m.start(observed("chaos", "--recover", "--log-level", "off")...), *chaosSeed).wantNoTrace()
+}
+
+// A plugin in another language has only the gRPC stream. So has a Go plugin whose wrapper closes the shared memory.
+func TestChaosOverPlainGRPC(t *testing.T) {
+	t.Parallel()
+	m := newBusyMachine(t)
+	args := observed("chaos", "--recover", "--log-level", "off")
+	for _, domain := range contract.Domains {
+		m.write("plain-"+domain, fmt.Sprintf("#!/bin/sh\nexec %q serve-plugin %s %s 3<&- 4<&-\n", prometeu(), domain, builtin(domain)))
+		args = append(args, "--use", domain+"=./plain-"+domain, "--allow", domain+"=read:"+prometeu())
+	}
+	s := newSaboteur(m.start(args...), *chaosSeed)
+	s.swapArgs = func(domain string) []string { return []string{"./plain-" + domain} }
+	for _, d := range s.c.awaitFrame(1).Domains {
+		if memory, err := os.ReadFile(fmt.Sprintf("/proc/%d/maps", d.Pid)); err != nil || bytes.Contains(memory, []byte("prometeu-rings")) {
+			t.Fatalf("%s is not on the stream alone (%v)", d.Domain, err)
+		}
+	}
+	s.wantNoTrace()
+}
+
+// wantNoTrace makes the faults, and checks the run against an undisturbed one.
+func (s *saboteur) wantNoTrace() {
+	c, m, t := s.c, s.c.m, s.c.m.t
 	for made := 0; made < *chaosFaults; made = s.killed + s.paused + s.swapped {
 		s.strike(min(1+s.random.IntN(3), *chaosFaults-made), func() string {
 			return []string{"kill", "kill", "kill", "stop", "swap"}[s.random.IntN(5)]

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"syscall"
@@ -106,9 +107,15 @@ func TestPluginThatDiesWhileStarting(t *testing.T) {
 	}
 }
 
+// The frame takes the plugin longer than its deadline, but it answers each batch on the way.
 func TestHeavyFrameIsNeverAHungPlugin(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	m.write("heavy.pbs", "import { Gfx } from @sdk:gfx;\n[Frame]\nfn frame() { for i from 0 until 40000 { Gfx.fade(0xFF8000, 3); } }\n")
-	m.run(0, "run", "heavy.pbs", "--headless", "--frames", "1")
+	m.write("heavy.pbs", "import { Gfx } from @sdk:gfx;\n[Frame]\nfn frame() { for i from 0 until 6000 { Gfx.line(0, 0, i, 9, 1); } }\n")
+	c := m.run(0, append([]string{"run", "heavy.pbs", "--headless", "--frames", "1", "--stats"}, flawed(t, "gfx", "slow", 0)...)...)
+	_, figure, _ := strings.Cut(c.stderr.String(), "  gfx ")
+	var milliseconds float64
+	if _, err := fmt.Sscan(figure, &milliseconds); err != nil || milliseconds/1000 <= contract.Builtin("gfx").Deadline().Seconds() {
+		t.Errorf("the frame was not heavy enough to show anything:\n%s", c.stderr.String())
+	}
 }

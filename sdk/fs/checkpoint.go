@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 )
@@ -27,7 +26,7 @@ type handle struct {
 	Size    int64    `json:"size"`
 	Failure FsStatus `json:"failure"`
 
-	file *os.File // nil after a restore, until it is needed
+	file File // nil after a restore, until it is needed
 }
 
 // Checkpoint names the open files. Their bytes are on the disk already.

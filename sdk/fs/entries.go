@@ -85,7 +85,7 @@ func (s *Store) readFolder(name string) ([]fs.DirEntry, error) {
 	} else if !info.IsDir() {
 		return nil, failure(StatusBadPath)
 	}
-	return fs.ReadDir(s.root.FS(), name)
+	return s.root.ReadDir(name)
 }
 
 // Delete removes a file or an empty folder.
@@ -103,7 +103,7 @@ func (s *Store) Delete(name string) FsStatus {
 	}
 	s.Trash = append(s.Trash, grave)
 	s.noteUnlinked(name)
-	return fullOrIo(syncFolder(s.root, path.Dir(name)))
+	return fullOrIo(s.root.Sync(path.Dir(name)))
 }
 
 func (s *Store) bury(name, grave string) error {

@@ -3,7 +3,6 @@ package fs
 import (
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -138,10 +137,11 @@ func (s *Store) Read(number, offset, limit int64) (FsStatus, []byte, bool) {
 	if s.reopen(h) != nil {
 		return StatusIo, nil, false
 	}
-	size, err := h.file.Seek(0, io.SeekEnd)
+	info, err := h.file.Stat()
 	if err != nil {
 		return StatusIo, nil, false
 	}
+	size := info.Size()
 	if offset >= size {
 		return StatusEof, nil, true
 	}
@@ -247,7 +247,7 @@ func (s *Store) replace(h *handle) error {
 func (s *Store) syncFolders(name string) error {
 	for range strings.Count(name, "/") + 1 {
 		name = path.Dir(name)
-		if err := syncFolder(s.root, name); err != nil {
+		if err := s.root.Sync(name); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,9 @@
 package fs
 
-import "io/fs"
+import (
+	"io/fs"
+	"path"
+)
 
 // usage is what the saves hold. It is counted when first needed, and then kept up to date.
 type usage struct {
@@ -19,15 +22,19 @@ func (u *usage) add(info fs.FileInfo, sign int) {
 
 func (s *Store) countUsage() {
 	s.usage = usage{counted: true, fresh: true}
-	// What can't be read can't be counted.
-	_ = fs.WalkDir(s.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && name != "." && !isTemp(entry.Name()) {
-			if info, err := entry.Info(); err == nil {
-				s.usage.add(info, 1)
-			}
+	s.countFolder(".")
+}
+
+func (s *Store) countFolder(name string) {
+	entries, _ := s.root.ReadDir(name) // what can't be read can't be counted
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && !isTemp(entry.Name()) {
+			s.usage.add(info, 1)
 		}
-		return nil
-	})
+		if entry.IsDir() {
+			s.countFolder(path.Join(name, entry.Name()))
+		}
+	}
 }
 
 // hasRoom reports whether the saves may grow by so much. Before it refuses it counts again, once a

@@ -29,7 +29,7 @@ const (
 // A Store implements Calls on the session's folder. Embed it to change one call.
 type Store struct {
 	session *plugin.Session
-	root    *os.Root
+	root    Folder // nil until the first call opens the session's
 	state
 	usage  usage
 	buffer []byte
@@ -40,18 +40,33 @@ func NewStore(session *plugin.Session) *Store {
 	return &Store{session: session}
 }
 
+// NewStoreIn serves a folder of any kind, in place of the session's.
+func NewStoreIn(session *plugin.Session, folder Folder) *Store {
+	return &Store{session: session, root: folder}
+}
+
+// Shutdown lets go of the disk, for a store whose process goes on without it. Its temporary files stay, for a successor.
+func (s *Store) Shutdown() {
+	for _, h := range s.Handles {
+		h.closeFile()
+	}
+	if disk, isDisk := s.root.(diskFolder); isDisk {
+		_ = disk.Close() // nothing is written through a folder's descriptor
+	}
+}
+
 // begin starts a call, which shows that the last one's reply has reached the console.
 func (s *Store) begin() error {
-	if s.session.Path == "" {
-		return failure(StatusIo) // the console has said why there is no folder
-	}
 	if s.root == nil {
+		if s.session.Path == "" {
+			return failure(StatusIo) // the console has said why there is no folder
+		}
 		root, err := os.OpenRoot(s.session.Path)
 		if err != nil {
 			s.session.Odd("folder", "nothing can be saved: %v", err)
 			return failure(StatusIo)
 		}
-		s.root = root
+		s.root = diskFolder{root}
 	}
 	for _, temp := range s.Trash {
 		_ = s.root.RemoveAll(temp) // whatever stays, the lease sweeps

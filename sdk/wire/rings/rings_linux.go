@@ -101,6 +101,10 @@ func New() (wire.Conn, []*os.File, error) {
 
 // Open makes the plugin's end from the descriptors that it inherited, and takes them over.
 func Open(memory, doorbell int) (wire.Conn, error) {
+	// If a wrapper script closed them, these numbers are this process's own files by now.
+	if seals, err := unix.FcntlInt(uintptr(memory), unix.F_GET_SEALS, 0); err != nil || seals&unix.F_SEAL_SHRINK == 0 {
+		return nil, errors.New("the descriptor is not the console's shared memory")
+	}
 	defer unix.Close(memory)
 	unix.CloseOnExec(doorbell)
 	return mapRings(memory, doorbell, 1)

@@ -38,6 +38,12 @@ func open(session *plugin.Session) (plugin.Handler, error) {
 		handler.Contract = &newer
 	case "dies in restore", "hangs in restore", "refuses to activate", "dies in activate":
 		handler.State = brokenState{handler.State, flaw}
+	case "slow":
+		command := handler.Command
+		handler.Command = func(call int, args wire.Packed) {
+			time.Sleep(time.Millisecond)
+			command(call, args)
+		}
 	case "long line":
 		fmt.Println("start of a long line" + strings.Repeat("x", 1<<20))
 		fmt.Println("a line after it \x1b[2J")
