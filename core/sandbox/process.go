@@ -3,6 +3,7 @@ package sandbox
 import (
 	"os"
 	"sync"
+	"syscall"
 )
 
 // Process is a running program, with all the processes that it starts.
@@ -16,6 +17,7 @@ type Process struct {
 	mutex   sync.Mutex
 	killAll func() // nil once the pid may belong to somebody else
 	ending  string
+	killed  bool
 }
 
 // Pid is the id of the first process.
@@ -33,6 +35,13 @@ func (p *Process) Ending() string {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	return p.ending
+}
+
+// WasKilled reports whether SIGKILL ended it, as it does one that passes a cap. Its last words then say nothing about why.
+func (p *Process) WasKilled() bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.killed
 }
 
 // Kill ends the whole tree, stopped or not, and waits for Done. It may be called again.
@@ -56,6 +65,8 @@ func (p *Process) stop(reason string) {
 func (p *Process) finish(state *os.ProcessState) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	status, _ := state.Sys().(syscall.WaitStatus)
+	p.killed = status.Signal() == syscall.SIGKILL
 	if p.ending == "" {
 		p.ending = state.String()
 	}

@@ -131,11 +131,6 @@ func runningExecutable(path string) string {
 	return alias
 }
 
-// Hint is the line for the report of a confined plugin that failed.
-func Hint(domain string) string {
-	return "The plugin was confined. If it needs more, pass --allow " + domain + "=GRANT (" + GrantForms + ")."
-}
-
 // command runs an executable with the launch's folder and files, and no input.
 func (l *Launch) command(path string, args []string, access *access) *exec.Cmd {
 	command := &exec.Cmd{Path: path, Args: append([]string{path}, args...), Env: access.environment,

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -134,7 +135,45 @@ func TestPassingACapIsThePluginsPanic(t *testing.T) {
 	if faults := m.report("report.json").Faults; len(faults) != 1 || faults[0].Code != fault.PluginCrashed || faults[0].Domain != "fs" {
 		t.Errorf("%+v", faults)
 	}
-	wantText(t, c.stderr.String(), "passed its cap of 1 MiB of scratch space", "was confined", "--allow fs=GRANT")
+	wantText(t, c.stderr.String(), "passed its cap of 1 MiB of scratch space")
+	wantHint(t, c, "")
+}
+
+// wantHint checks that the one --allow which the console names is this one, or that it names none.
+func wantHint(t *testing.T, c *console, grant string) {
+	t.Helper()
+	said := c.stderr.String()
+	if got := regexp.MustCompile(`--allow \S*`).FindAllString(said, -1); strings.TrimPrefix(strings.Join(got, " "), "--allow ") != grant {
+		t.Errorf("want a hint for %q, got:\n%s", grant, said)
+	}
+}
+
+func TestAMissingGrantIsNamedAsItsFlag(t *testing.T) {
+	t.Parallel()
+	d := newDesk(newMachine(t))
+	sink := plugIn(d.machine)
+	d.write("idle.pbs", idleGame)
+	run := []string{"run", "idle.pbs", "--headless", "--frames", "2"}
+	with := func(flags ...string) []string { return slices.Concat(run, flags) }
+
+	// By their paths, the console's own plugins have been granted nothing.
+	window, speaker := "--use=gfx="+filepath.Join(binDir, "prometeu-gfx-glfw"), "--use=audio="+filepath.Join(binDir, "prometeu-audio-beep")
+	refused := d.run(4, with(window)...)
+	if wantHint(t, refused, "gfx=display"); strings.Contains(refused.stderr.String(), "not set") {
+		t.Errorf("DISPLAY is set, but it said:\n%s", refused.stderr.String())
+	}
+	wantHint(t, d.run(0, with(window, "--allow=gfx=display")...), "")
+	wantHint(t, d.run(0, with(speaker)...), "audio=sound")
+	wantHint(t, d.run(0, with(speaker, "--allow=audio=sound")...), "")
+	sink.Unplug()
+	wantHint(t, d.run(0, with(speaker, "--allow=audio=sound")...), "")
+
+	d.write("table.txt", "")
+	reader := wrapper(d.machine, "cat "+d.path("table.txt")+" || exit 1")
+	wantHint(t, d.run(4, with(reader...)...), "fs=read:"+d.path("table.txt"))
+	wantHint(t, d.run(0, with(append(reader, "--allow=fs=read:"+d.path("table.txt"))...)...), "")
+	// A kill is not the sandbox's doing, whatever the plugin had said before.
+	wantHint(t, d.run(4, with(wrapper(d.machine, "cat "+d.path("table.txt")+"; kill -9 $$")...)...), "")
 }
 
 // Ubuntu 22.04 has ABI 1, and Debian 12 has ABI 2.
@@ -191,7 +230,7 @@ func TestCRTExampleShipsAsAPackage(t *testing.T) {
 
 	// By its path, the same program has been granted nothing.
 	refused := d.start("run", "still.pbs", "--headless", "--frames", "1", "--use", "gfx="+filepath.Join(binDir, "crt"))
-	refused.awaitText("--allow gfx=")
+	refused.awaitText("--allow gfx=display")
 	if strings.Contains(refused.stderr.String(), "goroutine") {
 		t.Error(refused.stderr.String())
 	}

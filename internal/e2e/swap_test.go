@@ -52,7 +52,6 @@ func TestBrokenSwapsAreRefusedUnnoticed(t *testing.T) {
 		"exit status 7":                 with("fs", "dies in restore"),
 		"ended: exit status 7":          with("gfx", "dies in activate"),
 		"the device is taken":           with("gfx", "refuses to activate"),
-		"pass --allow gfx=GRANT":        with("gfx", "refuses to activate"),
 		`no domain "weather"`:           {"swap", "weather", "default"},
 	} {
 		wantText(t, m.run(1, args...).stderr.String(), "refused", reason)

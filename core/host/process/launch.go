@@ -119,7 +119,15 @@ func (p *Process) startChild(dir string, env []string) error {
 		launch.Env = append(launch.Env, fmt.Sprintf("PROMETEU_TERMINAL=%d,%d", first, first+1))
 		launch.Files = append(launch.Files, pipes...)
 	}
-	if p.output, launch.Stdout, launch.Stderr, err = newOutput(p.site.Log.Named(p.site.Contract.Domain)); err != nil {
+	launched := make(chan struct{})
+	defer close(launched)
+	hint := func(warning string) string {
+		if <-launched; p.child == nil {
+			return ""
+		}
+		return p.child.Hint(p.site.Contract.Domain, warning)
+	}
+	if p.output, launch.Stdout, launch.Stderr, err = newOutput(p.site.Log.Named(p.site.Contract.Domain), hint); err != nil {
 		return err
 	}
 	p.cleanUp = append(p.cleanUp, p.output.close)

@@ -32,6 +32,8 @@ type output struct {
 	log     hclog.Logger
 	pipes   []*os.File
 	readers sync.WaitGroup
+	// hint names the grant whose lack a warning is about, if any. Only the reader of errors uses it, until it has given one.
+	hint func(warning string) string
 
 	// lock guards the rest, which the two readers and the frame loop share.
 	lock   sync.Mutex
@@ -42,7 +44,7 @@ type output struct {
 }
 
 // newOutput gives the files to hand to the plugin, which the caller closes.
-func newOutput(log hclog.Logger) (o *output, stdout, stderr *os.File, err error) {
+func newOutput(log hclog.Logger, hint func(warning string) string) (o *output, stdout, stderr *os.File, err error) {
 	outReader, stdout, outErr := os.Pipe()
 	errReader, stderr, errErr := os.Pipe()
 	if err := errors.Join(outErr, errErr); err != nil {
@@ -50,7 +52,7 @@ func newOutput(log hclog.Logger) (o *output, stdout, stderr *os.File, err error)
 		return nil, stdout, stderr, err
 	}
 	handshake, toGoPlugin := io.Pipe()
-	o = &output{handshake: handshake, log: log, pipes: []*os.File{outReader, errReader}}
+	o = &output{handshake: handshake, log: log, hint: hint, pipes: []*os.File{outReader, errReader}}
 	o.readers.Go(func() {
 		defer toGoPlugin.Close()
 		readLines(outReader, func(line string) {
@@ -109,6 +111,12 @@ func (o *output) errorLine(line string) {
 		}
 	}
 	o.write(level, line)
+	if level >= hclog.Warn && o.hint != nil {
+		if hint := o.hint(line); hint != "" {
+			o.hint = nil
+			o.write(hclog.Warn, hint)
+		}
+	}
 
 	o.lock.Lock()
 	defer o.lock.Unlock()

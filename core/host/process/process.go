@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -175,9 +176,7 @@ func (p *Process) Fail(cause error) *fault.Fault {
 	if mayBeDying {
 		grace = deathGrace
 	}
-	if p.Confined() {
-		f.Confined, f.Hint = true, sandbox.Hint(f.Domain)
-	}
+	f.Confined = p.Confined()
 	f.Ending = "ended by the console"
 	if p.end(grace) {
 		if f.Ending = p.child.Ending(); mayBeDying {
@@ -186,6 +185,12 @@ func (p *Process) Fail(cause error) *fault.Fault {
 	}
 	if p.output != nil {
 		f.Stderr = p.output.tail()
+	}
+	switch {
+	case f.Confined && refused:
+		f.Hint = p.child.Hint(f.Domain, append(slices.Clone(f.Stderr), cause.Error())...)
+	case f.Confined && !p.child.WasKilled():
+		f.Hint = p.child.Hint(f.Domain, f.Stderr...)
 	}
 	return f
 }
