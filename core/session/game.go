@@ -118,6 +118,7 @@ func (s *Session) Boot() error {
 	if g.linkErr != nil {
 		return g.linkErr
 	}
+	s.pluginLog.setGame(g.machine, g.Cartridge.Assets)
 	g.machine.SetRegisters(seedRegister, []int64{g.Seed})
 	for _, d := range s.Host.Domains {
 		if err := d.Require(g.machine.Uses(d.Index)); err != nil {

@@ -14,6 +14,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync/atomic"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -70,6 +71,7 @@ type Session struct {
 
 	options   Options
 	stdout    *bufio.Writer
+	pluginLog pluginLog
 	pipelines []*Output // one for each pipelined domain
 	game      *game     // nil until the first Load
 	// frame counts the frames that the VM has finished, through all games.
@@ -88,13 +90,14 @@ func New(ctx context.Context, options Options) (*Session, error) {
 		return nil, err
 	}
 	s := &Session{options: options, stdout: bufio.NewWriter(cmp.Or(options.Stdout, io.Discard))}
+	s.pluginLog = pluginLog{options.Log, new(atomic.Pointer[gameNames])}
 	s.Host = host.New(ctx, listener{s})
 	for _, c := range options.Contracts {
 		plugins := options.Plugins[c.Domain]
 		if len(plugins) == 0 {
 			return nil, fmt.Errorf("no plugin is chosen for the %s domain", c.Domain)
 		}
-		d := s.Host.Add(host.Site{Contract: c, Log: options.Log}, plugins)
+		d := s.Host.Add(host.Site{Contract: c, Log: s.pluginLog}, plugins)
 		if c.WorksOn == contract.Library {
 			d.Path = options.Library
 		}

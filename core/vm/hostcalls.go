@@ -94,18 +94,19 @@ func (m *Machine) countHostBytes(count int64) {
 }
 
 func (m *Machine) appendCommand(link lower.Link, size int64) {
+	call := link.Call | int(m.site.Origin)<<wire.OriginShift
 	global, buffer := abi.GlobalCursors+link.Domain, int64(m.layout.Buffers[link.Domain])
 	if m.engine.get(global)+size > buffer+abi.CommandBufferSize {
 		m.flush()
 	}
 	if size <= abi.CommandBufferSize {
 		cursor := m.engine.get(global)
-		wire.AppendCommand(m.memory[cursor:cursor], link.Call, m.values...)
+		wire.AppendCommand(m.memory[cursor:cursor], call, m.values...)
 		m.engine.set(global, cursor+size)
 		return
 	}
 	m.countHostBytes(size)
-	if err := m.config.Host.Commands(link.Domain, wire.AppendCommand(nil, link.Call, m.values...)); err != nil {
+	if err := m.config.Host.Commands(link.Domain, wire.AppendCommand(nil, call, m.values...)); err != nil {
 		m.stop(err)
 	}
 }

@@ -35,8 +35,13 @@ func TestCommandsArePackedAsTheWireSays(t *testing.T) {
 	want := wire.AppendCommand(nil, 0, wire.Int(-5))
 	want = wire.AppendCommand(want, 1, wire.Str("nine char"))
 	want = wire.AppendCommand(want, 3, wire.Value{Kind: wire.KindFloat, Int: pbx.CanonicalNaN}, wire.Bool(true))
-	if len(host.batches) != 1 || !bytes.Equal(host.batches[0], want) {
-		t.Errorf("got  %x\nwant %x", host.batches, want)
+	if len(host.batches) != 1 || !bytes.Equal(wire.WithoutOrigins(&wire.Request{Op: wire.OpCall, Data: host.batches[0]}).Data, want) {
+		t.Fatalf("got  %x\nwant %x", host.batches, want)
+	}
+	for batch := host.batches[0]; len(batch) > 0; _, _, batch = wire.NextCommand(batch) {
+		if _, isKnown := machine.SourceOf(wire.OriginOf(batch)); !isKnown {
+			t.Errorf("the command at %x has no origin", batch)
+		}
 	}
 	if got := machine.Uses(0); !slices.Equal(got, []int{0, 1, 2, 3}) {
 		t.Errorf("it uses %v", got)

@@ -63,6 +63,7 @@ type Machine struct {
 	links   []lower.Link
 	layout  *abi.Layout
 	sites   []*abi.Site
+	origins map[abi.Position]wire.Origin
 	engine  *engine
 	memory  abi.Memory
 	heap    *heap.Heap
@@ -104,7 +105,7 @@ func Load(encoded []byte, config Config) (*Machine, error) {
 	if m.engine, err = newEngine(translation, m.serve); err != nil {
 		return nil, fault.New(fault.Internal, fmt.Sprintf("the VM can't start: %v", err))
 	}
-	m.sites, m.memory = translation.Sites, m.engine.memory
+	m.sites, m.origins, m.memory = translation.Sites, translation.Origins, m.engine.memory
 	m.layout.WriteConstants(m.memory)
 	m.heap = heap.New(m.memory, m.layout, m.visitRoots)
 	for domain, buffer := range m.layout.Buffers {
@@ -163,5 +164,5 @@ func (m *Machine) Stats() Stats {
 	return Stats{Cycles: m.cycles, HeapBytes: m.heap.Size(), Collections: m.heap.Collections}
 }
 
-// Close frees the machine's code and memory. Only Stats and Uses may be called afterwards.
+// Close frees the machine's code and memory. Only Stats, Uses and SourceOf may be called afterwards.
 func (m *Machine) Close() error { return m.engine.close() }

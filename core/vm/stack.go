@@ -6,6 +6,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
+	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
 // A deep stack is reported by its two ends.
@@ -92,4 +93,14 @@ func (m *Machine) nativeOverflow() *fault.Fault {
 	}
 	slices.Reverse(trap.Stack)
 	return trap
+}
+
+// SourceOf finds the line that a command came from. Any goroutine may call it.
+func (m *Machine) SourceOf(origin wire.Origin) (site fault.Site, isKnown bool) {
+	for position, number := range m.origins {
+		if number == origin {
+			return sourceSite(position.Function, position.Line), true
+		}
+	}
+	return fault.Site{}, false
 }

@@ -75,3 +75,22 @@ func TestDamagedBytecodeIsATrap(t *testing.T) {
 		}
 	}
 }
+
+func TestWarningsNameTheFileAndTheLine(t *testing.T) {
+	t.Parallel()
+	m := newBusyMachine(t)
+	m.write("src/main.pbs", `import { Audio } from @sdk:audio;
+import { Gfx } from @sdk:gfx;
+[Frame]
+fn frame() {
+    for i from 0 until 100 { Gfx.sprite(assets.early, 0, i, 0); }
+    for i from 0 until 100 { Gfx.sprite(assets.early, i, 0, 0); }
+    Gfx.image(assets.late, 0, 0);
+    Gfx.text("wild", 0, 0, -1);
+    Audio.play(assets.early);
+}
+`)
+	wantText(t, m.run(0, "run", "--headless", "--frames", "2").stderr.String(),
+		"src/main.pbs:6: assets/early.png has 1 tiles and no tile 1", "src/main.pbs:7: assets/late.png is not a resident image",
+		"src/main.pbs:8: the colour", "src/main.pbs:9: assets/early.png is not played")
+}

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/prometeu-go/prometeu/internal/importer/internal/tiled"
 	"github.com/prometeu-go/prometeu/sdk/cart/pack"
 	"github.com/prometeu-go/prometeu/sdk/textfile"
@@ -170,7 +172,10 @@ func writePack(entries []*entry, imageIDs map[tiled.Image]int64) ([]byte, error)
 	packed := make([]pack.Asset, len(entries))
 	for index, each := range entries {
 		asset := pack.Asset{Name: each.name, Kind: each.recipe.kind, Preload: each.preload, Payload: each.product.payload}
-		if asset.Kind == pack.Map {
+		// A map has no file in the pack, so that it gives the same one in whichever format it is saved.
+		if asset.Kind != pack.Map {
+			asset.File = norm.NFC.String(each.recipe.path)
+		} else {
 			for _, image := range each.product.images {
 				asset.Needs = append(asset.Needs, imageIDs[image])
 			}

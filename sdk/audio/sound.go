@@ -1,9 +1,9 @@
 package audio
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"github.com/prometeu-go/prometeu/sdk/audio/internal/mp3"
 	"github.com/prometeu-go/prometeu/sdk/audio/internal/track"
@@ -44,8 +44,8 @@ func EncodePCM(rate, channels int, samples []int16) []byte {
 
 // AppendSamples appends samples as little-endian bytes, as captures, PCM and most devices have them.
 func AppendSamples(data []byte, samples []int16) []byte {
-	data, _ = binary.Append(data, le, samples) // fails only for other types
-	return data
+	// That is how they lie in memory already, on the little-endian machines that the VM needs.
+	return append(data, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), 2*len(samples))...)
 }
 
 // Encode returns the sound as a payload.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"math"
 	"slices"
 	"strings"
 )
@@ -49,6 +50,8 @@ func (c *Contract) Validate() error {
 		return errors.New(`a domain whose "path" is one game's can't have the "lifetime" of the console`)
 	case c.DeadlineSeconds < 0 || c.DeadlineSeconds > 3600:
 		return errors.New(`"deadline_seconds" must be between 0 and 3600`)
+	case len(c.Calls) > math.MaxUint16:
+		return errors.New(`"calls" may list at most 65,535`)
 	case c.Status != "" && c.Enum(c.Status) == nil:
 		return fmt.Errorf(`"status" names %s, which is not among "enums"`, c.Status)
 	}

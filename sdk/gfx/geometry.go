@@ -110,6 +110,10 @@ func (e *edge) next() int64 {
 
 // discReach is the greatest dx with dx*dx + dy*dy < radius*radius + radius, for 0 < radius and dy <= radius.
 func discReach(radius, dy uint64) uint64 {
+	// Below 2^52 a correctly rounded square root never reaches the next integer, so any disc near the screen needs no more.
+	if radius < 1<<25 {
+		return uint64(int64(math.Sqrt(float64(int64(radius*radius - dy*dy + radius - 1)))))
+	}
 	high, low := bits.Mul64(radius-dy, radius+dy)
 	low, carry := bits.Add64(low, radius-1, 0)
 	return squareRoot(high+carry, low)

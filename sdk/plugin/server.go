@@ -93,7 +93,8 @@ func (s *Server) greet(request *wire.Request) error {
 	}
 	text, err := json.Marshal(wire.Announcement{
 		Name: p.Name, Domain: handler.Contract.Domain, ContractVersion: handler.Contract.Version,
-		Calls: wire.CallIDs(handler.Contract), Approximate: p.Approximate, Rings: s.openRings != nil && s.openRings(setup.Rings),
+		Calls: wire.CallIDs(handler.Contract), Approximate: p.Approximate, Origins: true,
+		Rings: s.openRings != nil && s.openRings(setup.Rings),
 	})
 	s.reply.Results = []wire.Value{{Kind: wire.KindStr, Bytes: text}}
 	return err
@@ -137,18 +138,12 @@ func (s *Server) answer(request *wire.Request) error {
 
 func (s *Server) call(request *wire.Request) error {
 	s.session.effects = nil
-	calls, command := s.calls, s.handler.Command
-	for batch := request.Data; len(batch) > 0; {
-		call, args, rest := wire.NextCommand(batch)
-		if calls[call] < 0 {
-			return fmt.Errorf("call %d was not announced", call)
-		}
-		command(calls[call], args)
-		batch = rest
+	if err := s.runCommands(request.Data); err != nil {
+		return err
 	}
 	query := request.Call
 	if query != wire.NoQuery {
-		if query = calls[query]; query < 0 {
+		if query = s.calls[query]; query < 0 {
 			return fmt.Errorf("call %d was not announced", request.Call)
 		}
 		s.reply.Results = s.handler.Query(query, request.Args)
@@ -160,6 +155,26 @@ func (s *Server) call(request *wire.Request) error {
 			s.checkpoint = append(s.checkpoint[:0], checkpoint...)
 			s.reply.State, s.reply.Checkpoint = wire.StateChanged, s.checkpoint
 		}
+	}
+	return nil
+}
+
+func (s *Server) runCommands(batch []byte) error {
+	if len(batch) == 0 {
+		return nil
+	}
+	warnings, calls, command := &s.session.warnings, s.calls, s.handler.Command
+	warnings.hold()
+	defer warnings.release(s.session.Log)
+	for len(batch) > 0 {
+		call, args, rest := wire.NextCommand(batch)
+		if calls[call] < 0 {
+			return fmt.Errorf("call %d was not announced", call)
+		}
+		if command(calls[call], args); warnings.areWaiting.Load() {
+			warnings.log(s.session.Log, wire.OriginOf(batch))
+		}
+		batch = rest
 	}
 	return nil
 }

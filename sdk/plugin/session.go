@@ -20,8 +20,9 @@ type Session struct {
 	Console string
 	Log     hclog.Logger
 
-	seq     uint64
-	effects []wire.Effect
+	seq      uint64
+	effects  []wire.Effect
+	warnings warnings
 
 	// lock guards the two fields below, since a display reports from goroutines of its own.
 	lock      sync.Mutex
@@ -53,6 +54,7 @@ func (s *Session) emitTo(emit func(wire.Effect)) {
 }
 
 // Odd counts an argument that was clamped or ignored, and warns of the first of each kind.
+// The console adds the game's source line, and turns words such as "asset 3" into that file's name.
 func (s *Session) Odd(kind, format string, args ...any) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
@@ -60,7 +62,7 @@ func (s *Session) Odd(kind, format string, args ...any) {
 		s.oddCounts = map[string]int64{}
 	}
 	if s.oddCounts[kind]++; s.oddCounts[kind] == 1 && s.Log != nil {
-		s.Log.Warn(fmt.Sprintf(format, args...))
+		s.warnings.add(s.Log, fmt.Sprintf(format, args...))
 	}
 }
 

@@ -1,14 +1,47 @@
 package wire
 
 import (
+	"bytes"
+	"fmt"
 	"math"
 
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
 // CommandHeader is the size of what precedes a packed command's arguments:
-// its call's index and the arguments' size, 32 bits each.
+// its call's index in 16 bits, its origin in 16, and the arguments' size in 32.
 const CommandHeader = 8
+
+// An Origin numbers the line of a game's source that made a command, or is 0. It means nothing to a plugin,
+// which only quotes it in a warning. A plugin that doesn't announce that it reads origins is sent zeros.
+type Origin uint16
+
+// OriginShift is the origin's place in a command's header, read as one little-endian word.
+const OriginShift = 16
+
+// OriginOf gives the origin of the first command of a batch.
+func OriginOf(batch []byte) Origin { return Origin(le.Uint16(batch[OriginShift/8:])) }
+
+// WithoutOrigins gives a copy of a request whose commands have no origins, or the request itself if it has no commands.
+func WithoutOrigins(request *Request) *Request {
+	if request.Op != OpCall || len(request.Data) == 0 {
+		return request
+	}
+	plain := *request
+	plain.Data = bytes.Clone(request.Data)
+	for batch := plain.Data; len(batch) > 0; _, _, batch = NextCommand(batch) {
+		le.PutUint16(batch[OriginShift/8:], 0)
+	}
+	return &plain
+}
+
+// Warning gives the line that a plugin logs about a command. The console puts the source line in place of its start.
+func (o Origin) Warning(text string) string {
+	if o == 0 {
+		return text
+	}
+	return fmt.Sprintf("origin %d: %s", o, text)
+}
 
 // AppendCommand packs one command onto a batch, as the VM does.
 func AppendCommand(batch []byte, call int, args ...Value) []byte {
@@ -31,7 +64,7 @@ func AppendCommand(batch []byte, call int, args ...Value) []byte {
 func NextCommand(batch []byte) (call int, args Packed, rest []byte) {
 	header := le.Uint64(batch)
 	end := CommandHeader + header>>32
-	return int(uint32(header)), Packed(batch[CommandHeader:end]), batch[end:]
+	return int(uint16(header)), Packed(batch[CommandHeader:end]), batch[end:]
 }
 
 // Packed is a command's arguments that are still to be read.
@@ -62,7 +95,7 @@ type Command struct {
 func Commands(c *contract.Contract, batch []byte) ([]Command, error) {
 	var commands []Command
 	for in := (decoder{rest: batch}); len(in.rest) > 0; {
-		call := in.uint32()
+		call := uint16(in.uint32())
 		args := decoder{rest: in.blob()}
 		if in.err != nil || int64(call) >= int64(len(c.Calls)) || !c.Calls[call].IsCommand() {
 			return nil, errMalformed

@@ -35,6 +35,8 @@ type Announcement struct {
 	Calls []CallID `json:"calls"`
 	// Approximate says that its pixels or samples are near the contract's, not equal to them.
 	Approximate bool `json:"approximate,omitempty"`
+	// Origins says that its commands may carry an Origin.
+	Origins bool `json:"origins,omitempty"`
 	// Rings accepts the faster carrier, for every message after this one.
 	Rings bool `json:"rings,omitempty"`
 }

@@ -124,7 +124,7 @@ func (r *Recorder) Write(record Record) {
 
 // WriteExchange adds a request and its reply.
 func (r *Recorder) WriteExchange(domain int, request *Request, reply *Reply) {
-	r.Write(Record{RecordRequest, domain, request.Encode()})
+	r.Write(Record{RecordRequest, domain, WithoutOrigins(request).Encode()})
 	untimed := *reply
 	untimed.Busy = 0 // so that equal runs give equal files
 	r.Write(Record{RecordReply, domain, untimed.Append(nil)})
@@ -174,7 +174,7 @@ type Recording struct {
 	Unfinished bool
 
 	file *tailReader
-	in *bufio.Reader
+	in   *bufio.Reader
 }
 
 // OpenRecording reads a recording's header.

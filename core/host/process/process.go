@@ -111,6 +111,14 @@ func (p *Process) Info() host.Info {
 		Pid: p.pid, Confined: p.Confined()}
 }
 
+// Send implements host.Endpoint.
+func (p *Process) Send(request *wire.Request) {
+	if !p.Announcement.Origins {
+		request = wire.WithoutOrigins(request)
+	}
+	p.Client.Send(request)
+}
+
 // Listen implements host.Endpoint.
 func (p *Process) Listen(onEvent func(wire.Effect), onWait func() error) {
 	p.OnEvent, p.OnWait = onEvent, onWait

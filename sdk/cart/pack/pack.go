@@ -51,6 +51,7 @@ const (
 // Asset is what Write puts in a pack.
 type Asset struct {
 	Name    string
+	File    string
 	Kind    Kind
 	Preload bool
 	Needs   []int64 // for a map, the ids of its images, ascending
@@ -60,6 +61,7 @@ type Asset struct {
 // Entry is an asset's line in the index.
 type Entry struct {
 	Name     string  `json:"name"`
+	File     string  `json:"file,omitempty"` // its path in the project, for messages
 	Kind     Kind    `json:"kind"`
 	Preload  bool    `json:"preload"`
 	Needs    []int64 `json:"needs,omitempty"`
@@ -86,7 +88,7 @@ func Write(assets []Asset) ([]byte, error) {
 	parts := make([][]byte, 2, 2+len(assets))
 	for i, asset := range assets {
 		entries[i] = Entry{
-			Name: asset.Name, Kind: asset.Kind, Preload: asset.Preload, Needs: asset.Needs,
+			Name: asset.Name, File: asset.File, Kind: asset.Kind, Preload: asset.Preload, Needs: asset.Needs,
 			Size: int64(len(asset.Payload)), Checksum: crc32.ChecksumIEEE(asset.Payload),
 		}
 		parts = append(parts, asset.Payload)

@@ -1,6 +1,9 @@
 package abi
 
-import "github.com/prometeu-go/prometeu/sdk/cart/pbx"
+import (
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
+	"github.com/prometeu-go/prometeu/sdk/wire"
+)
 
 // Site is a place in translated code that calls another function or calls out to Go. The code passes only the
 // site's number; everything that is known in advance is here.
@@ -9,7 +12,8 @@ import "github.com/prometeu-go/prometeu/sdk/cart/pbx"
 // references that it will still need. Walking the frames gives both the collector's roots and a stack trace.
 type Site struct {
 	Service  Service
-	Operand  int32 // see each Service
+	Origin   wire.Origin // of a Host service that is a command
+	Operand  int32       // see each Service
 	Position *Position
 	Frame    *Frame
 	Point    int32 // where in its function it is, on the scale of Frame.Roots

@@ -3,6 +3,7 @@ package lower
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
 	"github.com/prometeu-go/prometeu/core/vm/internal/ir"
@@ -18,19 +19,38 @@ func (t *translator) appendsInline(call int64) bool {
 func (a *activation) callHost(in pbx.Instruction) {
 	call := a.program.HostCalls[in.A]
 	if a.appendsInline(in.A) {
-		a.expandIfHot(in, len(call.Params))
-	} else {
-		a.serve(abi.Host, in, len(call.Params), a.irTypes(call.Results)...)
+		// The header is one more argument, since a helper serves every origin.
+		size := int64(len(call.Params)) * abi.Word
+		a.push(a.Int(size<<32 | int64(a.origin())<<wire.OriginShift | int64(a.links[in.A].Call)))
+		a.expandIfHot(in, len(call.Params)+1)
+		return
 	}
+	site := a.site(abi.Host, in.A)
+	site.Origin = a.origin()
+	a.push(a.Serve(site, a.effectsOf(in).Writes, a.irTypes(call.Results), a.pop(len(call.Params))...)...)
+}
+
+// origin numbers the present line. For library code that was inlined, that is the game's own line which called it.
+func (a *activation) origin() wire.Origin {
+	position := a.position()
+	for position.Caller != nil && (position.Function.Hidden || strings.HasPrefix(position.Function.File, "@")) {
+		position = position.Caller
+	}
+	line := abi.Position{Function: position.Function, Line: position.Line}
+	if _, isKnown := a.origins[line]; !isKnown && len(a.origins) < math.MaxUint16 {
+		a.origins[line] = wire.Origin(len(a.origins) + 1)
+	}
+	return a.origins[line]
 }
 
 func (a *activation) appendCommand(call int64) {
-	link, args := a.links[call], a.pop(len(a.program.HostCalls[call].Params))
+	link, header := a.links[call], a.popOne()
+	args := a.pop(len(a.program.HostCalls[call].Params))
 	size := int64(len(args)) * abi.Word
 	a.Spend(min(link.Cost, math.MaxInt32))
 	cursor := a.GetGlobal(abi.GlobalCursors + link.Domain)
 	command := a.Cast(ir.Address, cursor)
-	a.Store(headerField(command, 0, wire.CommandHeader, ir.Immutable), a.Int(size<<32|int64(link.Call)))
+	a.Store(headerField(command, 0, wire.CommandHeader, ir.Immutable), header)
 	for index, arg := range args {
 		if arg.Type == ir.Float {
 			arg = a.FloatBits(arg)

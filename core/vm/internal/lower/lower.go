@@ -14,6 +14,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/vm/internal/ir"
 	"github.com/prometeu-go/prometeu/core/vm/internal/wasm"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
+	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
 // Link is what a program's host call was linked to.
@@ -25,8 +26,10 @@ type Link struct {
 
 // Translation is a program as wasm.
 type Translation struct {
-	Wasm       []byte
-	Sites      []*abi.Site
+	Wasm  []byte
+	Sites []*abi.Site
+	// Origins numbers the lines that make host calls.
+	Origins    map[abi.Position]wire.Origin
 	Globals    int
 	MemorySize int
 }
@@ -35,7 +38,7 @@ type Translation struct {
 func Translate(program *pbx.Program, layout *abi.Layout, links []Link) (*Translation, error) {
 	t := &translator{
 		program: program, layout: layout, links: links, module: wasm.NewModule(),
-		helpers: map[pbx.Instruction]*function{}, constantLengths: map[int64]int64{},
+		helpers: map[pbx.Instruction]*function{}, constantLengths: map[int64]int64{}, origins: map[abi.Position]wire.Origin{},
 	}
 	t.numberClasses()
 	t.noteConstants()
@@ -46,7 +49,7 @@ func Translate(program *pbx.Program, layout *abi.Layout, links []Link) (*Transla
 	// After the last check of depth, calls can only go through functions that are not running yet.
 	stackSize := (abi.MaxCallDepth+1)*abi.FrameDepth + t.module.FrameBytes
 	globals, pages := abi.GlobalCursors+len(layout.Buffers), int((int64(layout.StackStart())+stackSize)/wasm.PageSize)+1
-	return &Translation{t.module.Bytes(globals, pages), t.module.Sites, globals, pages * wasm.PageSize}, nil
+	return &Translation{t.module.Bytes(globals, pages), t.module.Sites, t.origins, globals, pages * wasm.PageSize}, nil
 }
 
 type translator struct {
@@ -60,6 +63,7 @@ type translator struct {
 	dispatchers map[method]*function
 	helpers     map[pbx.Instruction]*function
 	pending     []*function
+	origins     map[abi.Position]wire.Origin
 
 	firstClass      []int           // by type
 	allSlots        []ir.Classes    // by type
