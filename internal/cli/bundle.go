@@ -7,15 +7,15 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/internal/cli/bundle"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/internal/output"
+	"github.com/prometeu-go/prometeu/internal/runtimes"
+	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -26,72 +26,107 @@ const (
 	bundledPlugins   = "plugins"
 )
 
+// A bundleJob is a game that is built and about to be bundled.
+type bundleJob struct {
+	cmd       *cobra.Command
+	out       string
+	runtime   runtimes.Runtime
+	cartridge *cart.Cartridge
+	guard     output.Guard
+	key       keyFile
+	// contracts and plugins are those of the domains beyond the five.
+	contracts contractFiles
+	plugins   map[string]string
+}
+
+// approve checks the outputs, and then signs the cartridge, so a refused command makes no key. It comes before any writing.
+func (job *bundleJob) approve(outputs ...output.File) error {
+	if err := job.guard.Check(outputs...); err != nil {
+		return err
+	}
+	return job.key.sign(job.cartridge)
+}
+
 func newBundleCommand() *cobra.Command {
-	var out string
-	var key keyFile
-	var extraContracts contractFiles
+	var job bundleJob
+	var targetName string
 	var uses []string
 	cmd := &cobra.Command{
-		Use:   "bundle [PATH] -o FILE",
-		Short: "Make one executable that plays a game",
-		Long: `Puts a game (by default the project here), the console and the plugins that the
-game needs into one executable, for this system and processor. It takes the
-flags of run, and each plugin is still a separate, confined process.
+		Use:   "bundle [PATH] -o OUT",
+		Short: "Make a program or a web page that plays a game",
+		Long: `Puts a game (by default the project here) and a player into one executable, or
+into a web page. Without --target, OUT chooses: .exe is for Windows, .html and
+.zip are for the web, and any other name is for this machine. An executable takes
+the flags of run, and each plugin is still a separate process.
 
 ` + keyHelp,
 		Example: `  prometeu bundle -o my-game && ./my-game
+  prometeu bundle -o my-game.exe
+  prometeu bundle --target web -o site
   prometeu bundle --contract scores.json --use scores=./scores-plugin -o my-game`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if out == "" {
+			if job.out == "" {
 				return usagef("name the output with -o, as in -o my-game")
 			}
-			extraPlugins, err := config.ByDomain("use", "DOMAIN=FILE", uses)
+			target, err := chooseTarget(targetName, job.out)
 			if err != nil {
 				return usageError{err}
 			}
-			if err := checkTarget(out); err != nil {
+			if job.plugins, err = config.ByDomain("use", "DOMAIN=FILE", uses); err != nil {
+				return usageError{err}
+			}
+			job.cmd, job.guard = cmd, newGuard(string(job.key))
+			if job.guard.Game, job.cartridge, err = buildGame(cmd, append(args, ".")[0], job.contracts); err != nil {
 				return err
 			}
-			game, cartridge, err := buildGame(cmd, append(args, ".")[0], extraContracts)
-			if err != nil {
+			if target == runtimes.Host {
+				return bundleNative(&job)
+			}
+			if job.runtime, err = runtimes.Find(target); err != nil {
 				return err
 			}
-			contents := bundle.Contents{Cartridge: cartridge, Files: map[string]string{}}
-			if contents.Console, err = os.Executable(); err != nil {
-				return err
+			if target == runtimes.Web {
+				return bundleWeb(&job)
 			}
-			if err := carryDomains(contents, extraContracts, extraPlugins); err != nil {
-				return err
-			}
-			carryPrograms(cmd, contents)
-			guard := newGuard(slices.AppendSeq([]string{contents.Console, string(key)}, maps.Values(contents.Files))...)
-			guard.Game = game
-			if err := guard.Check(output.File{Path: out, Kind: output.Bundle}); err != nil {
-				return err
-			}
-			if err := key.sign(cartridge); err != nil {
-				return err
-			}
-			return output.Write(out, 0o777, contents.Write)
+			return fmt.Errorf("this build can't bundle for %s", target)
 		},
 	}
-	cmd.Flags().StringVarP(&out, "output", "o", "", "the `file` to write")
-	extraContracts.register(cmd)
-	key.register(cmd)
+	cmd.Flags().StringVarP(&job.out, "output", "o", "", "the `file` to write, or the folder for a web page")
+	cmd.Flags().StringVar(&targetName, "target", "", "where the game will play: web, or a `target` such as windows/amd64")
+	job.contracts.register(cmd)
+	job.key.register(cmd)
 	cmd.Flags().StringSliceVar(&uses, "use", nil, "the executable to carry for a domain beyond the five, as `DOMAIN=FILE` (repeatable)")
 	return cmd
 }
 
-// checkTarget refuses a name that promises another kind of file than this system's executable.
-func checkTarget(out string) error {
-	extension := strings.ToLower(filepath.Ext(out))
-	promised := map[string]string{".exe": "a Windows program", ".html": "a web page", ".htm": "a web page", ".zip": "an archive"}[extension]
-	if promised == "" || extension == ".exe" && runtime.GOOS == "windows" {
-		return nil
+// chooseTarget refuses an output whose name promises another kind of file than --target makes.
+func chooseTarget(name, out string) (runtimes.Target, error) {
+	promised, byExtension := runtimes.TargetFor(out)
+	if name == "" {
+		return promised, nil
 	}
-	return fmt.Errorf("%s would be %s, but bundle makes only an executable for this system (%s/%s); name it without %s",
-		out, promised, runtime.GOOS, runtime.GOARCH, extension)
+	target, err := runtimes.ParseTarget(name)
+	if err == nil && byExtension && target != promised && !(target.IsWindows() && promised.IsWindows()) {
+		err = fmt.Errorf("%s is named as a bundle for %s, but --target is %s; name it without %s", out, promised, target, filepath.Ext(out))
+	}
+	return target, err
+}
+
+func bundleNative(job *bundleJob) (err error) {
+	contents := bundle.Contents{Cartridge: job.cartridge, Files: map[string]string{}}
+	if contents.Console, err = os.Executable(); err != nil {
+		return err
+	}
+	if err := carryDomains(contents, job.contracts, job.plugins); err != nil {
+		return err
+	}
+	carryPrograms(job.cmd, contents)
+	job.guard.Inputs = slices.AppendSeq(append(job.guard.Inputs, contents.Console), maps.Values(contents.Files))
+	if err := job.approve(output.File{Path: job.out, Kind: output.Bundle}); err != nil {
+		return err
+	}
+	return output.Write(job.out, 0o777, contents.Write)
 }
 
 // carryPrograms adds the built-in plugins that have executables of their own.

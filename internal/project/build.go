@@ -21,7 +21,8 @@ func (p *Project) buildFolder(files fs.FS) (*cart.Cartridge, pbs.Diagnostics, er
 	}
 	imported, err := p.importer.Import(files, chosen.Assets)
 	p.Sources = imported.Sources
-	diagnostics := diagnose(err, codeAsset, "")
+	icon, iconErr := p.readIcon(files, chosen.Icon)
+	diagnostics := append(diagnose(iconErr, codeProject, SettingsFile), diagnose(err, codeAsset, "")...)
 	for _, warning := range imported.Warnings {
 		diagnostics = append(diagnostics, pbs.Diagnostic{File: warning.Path, Severity: pbs.Warning, Code: codeAssetWarning, Message: warning.Message})
 	}
@@ -36,7 +37,7 @@ func (p *Project) buildFolder(files fs.FS) (*cart.Cartridge, pbs.Diagnostics, er
 	}
 	cartridge, diagnostics, err := p.compile(input, chosen, diagnostics)
 	if err == nil {
-		cartridge.Assets = imported.Pack
+		cartridge.Assets, cartridge.Icon = imported.Pack, icon
 	}
 	return cartridge, diagnostics, err
 }

@@ -49,7 +49,7 @@ type Project struct {
 	// Path is the project's folder, the source file, or the cartridge.
 	Path string
 	// Sources are the files, by their paths in the project, that the last build
-	// read for assets. Maps may take these outside assets/.
+	// read for assets and the icon. Maps and the icon may take these outside assets/.
 	Sources []string
 
 	options  Options

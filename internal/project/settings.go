@@ -25,6 +25,7 @@ type settings struct {
 	Name         string                       `json:"name"`
 	Version      string                       `json:"version"`
 	Title        string                       `json:"title"`
+	Icon         string                       `json:"icon"`
 	AppID        *uint64                      `json:"app_id"`
 	Capabilities []string                     `json:"capabilities"`
 	Assets       map[string]importer.Settings `json:"assets"`

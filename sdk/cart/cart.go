@@ -1,6 +1,6 @@
 // Package cart reads and writes cartridges.
 //
-// A cartridge is a manifest, a program and, optionally, a pack of assets and its
+// A cartridge is a manifest, a program and, optionally, a pack of assets, an icon and its
 // author's signature. They lie in a folder, or zipped in a .pmc. The same
 // cartridge is always written as the same bytes.
 //
@@ -24,10 +24,14 @@ const (
 	ProgramFile   = "program.pbx"
 	AssetsFile    = "assets.pa"
 	SignatureFile = "signature.minisig"
+	// IconFile has a name that nobody would have given to a file of their own in a cartridge's folder.
+	IconFile = "cartridge_icon.png"
 )
 
 // Files names every file that a cartridge may have.
-func Files() []string { return []string{ManifestFile, ProgramFile, AssetsFile, SignatureFile} }
+func Files() []string {
+	return []string{ManifestFile, ProgramFile, AssetsFile, IconFile, SignatureFile}
+}
 
 const (
 	// Extension ends the name of a zipped cartridge.
@@ -45,6 +49,7 @@ type Cartridge struct {
 	Manifest Manifest
 	Program  []byte // PBX, not yet verified
 	Assets   []byte // a pack, or empty
+	Icon     []byte // a PNG, or empty
 	// FromSource marks a cartridge that this process compiled, and so is the user's own work. No file can set it.
 	FromSource bool
 
@@ -82,6 +87,13 @@ func read(files container) (*Cartridge, error) {
 		return nil, fmt.Errorf("%s: %w", AssetsFile, err)
 	}
 	cartridge := &Cartridge{Manifest: manifest, Program: program, Assets: assets}
+	if cartridge.Icon, err = files.read(IconFile, MaxIconSize); err == nil {
+		if err := checkIcon(cartridge.Icon); err != nil {
+			return nil, fmt.Errorf("%s: %w", IconFile, err)
+		}
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
 	if cartridge.signature, err = files.read(SignatureFile, maxSignatureSize); errors.Is(err, fs.ErrNotExist) {
 		return cartridge, nil
 	} else if err != nil {

@@ -58,6 +58,10 @@ func (c *Cartridge) statement() []byte {
 	}
 	add(ProgramFile, c.Program)
 	add(AssetsFile, c.Assets)
+	// The line is left out with the icon, so what was signed before there were icons still verifies.
+	if len(c.Icon) > 0 {
+		add(IconFile, c.Icon)
+	}
 	return text
 }
 

@@ -121,12 +121,15 @@ func (c *Cartridge) members() ([]member, error) {
 	if len(manifest) > maxManifestSize {
 		return nil, overLimit(ManifestFile, maxManifestSize)
 	}
-	if len(manifest)+len(c.Program)+len(c.Assets)+len(c.signature) > MaxSize {
+	if len(manifest)+len(c.Program)+len(c.Assets)+len(c.Icon)+len(c.signature) > MaxSize {
 		return nil, errTooLarge
 	}
 	members := []member{{ManifestFile, manifest}, {ProgramFile, c.Program}}
 	if len(c.Assets) > 0 {
 		members = append(members, member{AssetsFile, c.Assets})
+	}
+	if len(c.Icon) > 0 {
+		members = append(members, member{IconFile, c.Icon})
 	}
 	if c.signature != nil {
 		if _, err := c.verify(c.signature); err == nil {
