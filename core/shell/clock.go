@@ -8,35 +8,52 @@ const (
 	catchUp = 6 * frameTime
 )
 
-// A clock says when frames start. It follows no display, so a game runs at 60 Hz on any.
-type clock struct {
-	due    time.Time
-	paused bool
-	steps  int // frames to run although paused
+// A Pacer says when frames are due in real time.
+type Pacer interface {
+	// Restart forgets the frames that are overdue.
+	Restart()
+	// TakeFrame reports whether a frame is due, and if so counts it.
+	TakeFrame() bool
+	// NextDue is when to ask again, at the latest.
+	NextDue() time.Time
 }
 
-func (k *clock) restart() { k.due = time.Now() }
+// A wallClock is the usual Pacer. It follows no display, so a game runs at 60 Hz on any.
+type wallClock struct{ due time.Time }
 
-// startFrame reports whether a frame should start now, and if so counts it.
-func (k *clock) startFrame(paced bool) bool {
-	if k.paused {
-		k.restart()
-		stepping := k.steps > 0
-		k.steps = max(k.steps-1, 0)
-		return stepping
-	}
-	if !paced {
-		return true
-	}
-	delay := time.Since(k.due)
+func (w *wallClock) Restart()           { w.due = time.Now() }
+func (w *wallClock) NextDue() time.Time { return w.due }
+
+func (w *wallClock) TakeFrame() bool {
+	delay := time.Since(w.due)
 	if delay < 0 {
 		return false
 	}
 	if delay > catchUp {
-		k.restart()
+		w.Restart()
 	}
-	k.due = k.due.Add(frameTime)
+	w.due = w.due.Add(frameTime)
 	return true
+}
+
+// A clock says when frames start: as its pacer has them, unless the player has paused.
+type clock struct {
+	pacer  Pacer
+	paused bool
+	steps  int // frames to run although paused
+}
+
+func (k *clock) restart() { k.pacer.Restart() }
+
+// startFrame reports whether a frame should start now, and if so counts it.
+func (k *clock) startFrame(paced bool) bool {
+	if !k.paused {
+		return !paced || k.pacer.TakeFrame()
+	}
+	k.restart()
+	stepping := k.steps > 0
+	k.steps = max(k.steps-1, 0)
+	return stepping
 }
 
 // nextLook is when to ask again. Keys are only seen when the loop looks, so it does while paused too.
@@ -44,8 +61,8 @@ func (k *clock) nextLook() time.Time {
 	if k.paused {
 		return time.Now().Add(frameTime)
 	}
-	return k.due
+	return k.pacer.NextDue()
 }
 
 // late reports whether the frame that has just ended ran into the next one's time.
-func (k *clock) late() bool { return !k.paused && time.Now().After(k.due) }
+func (k *clock) late() bool { return !k.paused && time.Now().After(k.pacer.NextDue()) }

@@ -100,6 +100,10 @@ func (s *Shell) queueHotkey(key gfx.Hotkey) {
 }
 
 func (s *Shell) pressHotkey(key gfx.Hotkey) {
+	isForDevelopers, needsDisk := key == gfx.HotkeyStep || key == gfx.HotkeyStats, key == gfx.HotkeyScreenshot || key == gfx.HotkeyGIF
+	if isForDevelopers && s.options.Shipped || needsDisk && !s.options.hasDisk() {
+		return
+	}
 	switch key {
 	case gfx.HotkeyPause:
 		s.setPaused(!s.clock.paused)
@@ -119,7 +123,11 @@ func (s *Shell) pressHotkey(key gfx.Hotkey) {
 		s.outputs.saveClip()
 		s.overlay.notify("Clip taken")
 	case gfx.HotkeyEscape:
-		s.game.escaped = true
+		const question = "Press Esc again to quit"
+		s.game.escaped = !s.options.Shipped || s.overlay.panels().Notice == question
+		if !s.game.escaped {
+			s.overlay.notify(question)
+		}
 	}
 }
 

@@ -5,7 +5,9 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/session"
 	"github.com/prometeu-go/prometeu/core/storage"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/contract"
@@ -32,6 +34,10 @@ type Options struct {
 	Headless bool
 	// Paced runs 60 frames a second.
 	Paced bool
+	// Pacer, if set, times them in place of the system's clock.
+	Pacer Pacer
+	// Shipped is for a game in a player's hands: the keys that step and show costs are off, and Esc asks before it quits.
+	Shipped bool
 	// Frames ends the run after so many, unless it is negative.
 	Frames int64
 	// Unseen, if set, may change Frames and Files.Screenshot when it turns out that nothing can show the game.
@@ -45,6 +51,11 @@ type Options struct {
 	Budget int64
 	// Deny lists capabilities to withhold.
 	Deny []string
+
+	// Observe, if set, is given the session before anything runs, to add observers of its own.
+	Observe func(*session.Session)
+	// OnFault, if set, is told of each fault as it is reported.
+	OnFault func(*fault.Fault)
 
 	Files  Files
 	Stdout io.Writer

@@ -137,3 +137,6 @@ func (s *Shell) betweenFrames(request func()) {
 	case <-s.remote.ended:
 	}
 }
+
+// Wake has the frame loop look at its Pacer and its plugins' events now. Any goroutine may call it.
+func (s *Shell) Wake() { s.session.Host.Wake() }

@@ -78,6 +78,12 @@ func New(ctx context.Context, options Options) (*Shell, error) {
 	s.overlay = overlay{gfx: s.session.Picture.Domain, audio: s.session.Sound.Domain, lastFrame: &s.outputs.last.Frame}
 	s.stats.domains = s.session.Host.Domains
 	s.remote.open()
+	if s.clock.pacer = options.Pacer; options.Pacer == nil {
+		s.clock.pacer = new(wallClock)
+	}
+	if options.Observe != nil {
+		options.Observe(s.session)
+	}
 	return s, nil
 }
 

@@ -177,3 +177,16 @@ func TestConsoleWithoutPluginsIsAnError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestShippedGameIgnoresDeveloperKeysAndAsksBeforeQuitting(t *testing.T) {
+	p := newPlayer(t)
+	p.options.Shipped, p.options.Frames = true, 50
+	presses := map[int64]gfx.Hotkey{0: gfx.HotkeyStep, 2: gfx.HotkeyEscape, 5: gfx.HotkeyEscape}
+	p.use("gfx", gametest.AfterTick(gfxheadless.Plugin(), func(session *plugin.Session, frame int64) {
+		if key, isPressed := presses[frame]; isPressed {
+			gfx.Effects{Session: session}.Hotkey(string(key))
+		}
+	}))
+	p.run(gametest.Compile(t, counting))
+	p.wantLines("0 1 2 3 4 5")
+}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/fs"
@@ -120,7 +119,7 @@ func (w *Workspace) folderOf(c *contract.Contract) (folder string, err error) {
 // ScratchPath names a file in a private folder, which goes with the workspace.
 func (w *Workspace) ScratchPath(name string) (path string, err error) {
 	if w.scratch == "" {
-		w.scratch, err = sandbox.TempDir()
+		w.scratch, err = makeScratch()
 	}
 	return filepath.Join(w.scratch, name), err
 }
@@ -133,5 +132,5 @@ func (w *Workspace) Close() error {
 	if w.scratch == "" {
 		return nil
 	}
-	return sandbox.RemoveTempDir(w.scratch)
+	return removeScratch(w.scratch)
 }

@@ -1,7 +1,7 @@
 // Package vm runs cartridges.
 //
 // Load verifies a program, links its host calls against the domains' contracts, translates it to WebAssembly and
-// has wazero compile that. Frame then runs function 0 once. The translated code does nearly everything itself, and
+// has the engine compile that. Frame then runs function 0 once. The translated code does nearly everything itself, and
 // comes back to Go through one function, for services: more fuel, more heap, a query, a bulk operation, a Trap.
 //
 // The VM has no I/O and knows no domain. All that a game does to the world goes through a Host, and the same
@@ -98,13 +98,19 @@ func Load(encoded []byte, config Config) (*Machine, error) {
 	if m.layout, err = abi.NewLayout(program, config.Registers, len(config.Contracts)); err != nil {
 		return nil, badBytecode(err)
 	}
-	translation, err := lower.Translate(program, m.layout, m.links)
-	if err != nil {
-		return nil, badBytecode(err)
-	}
-	if m.engine, err = newEngine(translation, m.serve); err != nil {
+	m.engine, err = newEngine(func(base uint32) (*lower.Translation, error) {
+		translation, err := lower.Translate(program, m.layout, m.links, base)
+		if err != nil {
+			return nil, badBytecode(err)
+		}
+		return translation, nil
+	}, m.serve)
+	if trap := asTrap(err); trap != nil {
+		return nil, trap
+	} else if err != nil {
 		return nil, fault.New(fault.Internal, fmt.Sprintf("the VM can't start: %v", err))
 	}
+	translation := m.engine.translation
 	m.sites, m.origins, m.memory = translation.Sites, translation.Origins, m.engine.memory
 	m.layout.WriteConstants(m.memory)
 	m.heap = heap.New(m.memory, m.layout, m.visitRoots)

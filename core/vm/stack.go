@@ -81,7 +81,7 @@ func shortened(stack []fault.Site) []fault.Site {
 	return slices.Concat(stack[:innermostKept], stack[len(stack)-outermostKept:])
 }
 
-// nativeOverflow is the Trap for calls whose frames are so large that wazero's stack ends before the limit on
+// nativeOverflow is the Trap for calls whose frames are so large that the engine's stack ends before the limit on
 // depth. Where they ended is not known, but the outer frames are sure to be in use.
 func (m *Machine) nativeOverflow() *fault.Fault {
 	trap := fault.New(fault.StackOverflow, "calls nest too deep for the size of their frames")

@@ -29,15 +29,16 @@ type Translation struct {
 	Wasm  []byte
 	Sites []*abi.Site
 	// Origins numbers the lines that make host calls.
-	Origins    map[abi.Position]wire.Origin
-	Globals    int
-	MemorySize int
+	Origins map[abi.Position]wire.Origin
+	Globals int
+	// StaticSize is how much of the memory must start as zeros.
+	StaticSize, MemorySize int
 }
 
-// Translate makes a module of a program. Links has an entry for each of its host calls.
-func Translate(program *pbx.Program, layout *abi.Layout, links []Link) (*Translation, error) {
+// Translate makes a module of a program. Links has an entry for each of its host calls. The base is wasm.NewModule's.
+func Translate(program *pbx.Program, layout *abi.Layout, links []Link, base uint32) (*Translation, error) {
 	t := &translator{
-		program: program, layout: layout, links: links, module: wasm.NewModule(),
+		program: program, layout: layout, links: links, module: wasm.NewModule(base),
 		helpers: map[pbx.Instruction]*function{}, constantLengths: map[int64]int64{}, origins: map[abi.Position]wire.Origin{},
 	}
 	t.numberClasses()
@@ -49,7 +50,7 @@ func Translate(program *pbx.Program, layout *abi.Layout, links []Link) (*Transla
 	// After the last check of depth, calls can only go through functions that are not running yet.
 	stackSize := (abi.MaxCallDepth+1)*abi.FrameDepth + t.module.FrameBytes
 	globals, pages := abi.GlobalCursors+len(layout.Buffers), int((int64(layout.StackStart())+stackSize)/wasm.PageSize)+1
-	return &Translation{t.module.Bytes(globals, pages), t.module.Sites, t.origins, globals, pages * wasm.PageSize}, nil
+	return &Translation{t.module.Bytes(globals, pages), t.module.Sites, t.origins, globals, int(layout.HeapStart), pages * wasm.PageSize}, nil
 }
 
 type translator struct {

@@ -46,7 +46,7 @@ func (e *encoder) callService(site *abi.Site, args ...*ir.Node) {
 	for index := range abi.RegisterArguments {
 		e.pushArgument(args, index)
 	}
-	e.op(opCall, serveIndex)
+	e.callServe()
 }
 
 func (e *encoder) pushArgument(args []*ir.Node, index int) {

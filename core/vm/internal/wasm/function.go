@@ -61,7 +61,7 @@ func (e *encoder) encode(module *Module, function *ir.Function) []byte {
 		e.indexed(opLocalGet, e.trapSite)
 		e.indexed(opLocalGet, e.trapDetails)
 		e.indexed(opLocalGet, e.trapDetails+1)
-		e.op(opCall, serveIndex)
+		e.callServe()
 	}
 	e.op(opUnreachable, opEnd)
 
@@ -147,7 +147,9 @@ func (e *encoder) node(node *ir.Node) {
 	case ir.Store, ir.Initialize:
 		e.store(node)
 	case ir.Copy:
-		e.push(node.Args[:3]...)
+		e.pushAbsolute(node.Args[0])
+		e.pushAbsolute(node.Args[1])
+		e.push(node.Args[2])
 		e.op(opExtended, extendedMemoryCopy, 0, 0)
 	case ir.SetGlobal:
 		e.push(node.Args[0])

@@ -38,7 +38,7 @@ func (e *encoder) pushAddress(access *ir.Node) int64 {
 func (e *encoder) pushBase(base *value, end int64) {
 	if base.checked == nil || base.checked.ended || base.checked.loop != e.stretch.loop {
 		base.checked = e.stretch
-		if end < base.reach {
+		if end < base.reach && !e.module.isShared() { // a browser checks with guard pages
 			e.indexed(opLocalGet, base.local)
 			e.access(opI32Load8, base.reach-1)
 			e.op(opDrop)

@@ -21,9 +21,11 @@ const (
 )
 
 const (
-	serveIndex    = 0
+	importedServe = 0
 	firstFunction = 1
 )
+
+var serveParams, serveResults = []byte{typeI64, typeI32, typeI64, typeI64}, []byte{typeI64}
 
 // PageSize is the unit of memory.
 const PageSize = 64 << 10
@@ -38,6 +40,7 @@ type Module struct {
 	// FrameBytes is the size of one frame of every function.
 	FrameBytes int64
 
+	base           int64 // see shared.go
 	signatures     []buffer
 	signatureIndex map[string]int
 	functionTypes  []int
@@ -45,10 +48,13 @@ type Module struct {
 	encoder        encoder
 }
 
-// NewModule returns a module without functions.
-func NewModule() *Module {
-	m := &Module{signatureIndex: map[string]int{}}
-	m.signature([]byte{typeI64, typeI32, typeI64, typeI64}, []byte{typeI64})
+// NewModule returns a module with none of the game's functions. With a base other than 0, it imports its memory, and lives there.
+func NewModule(base uint32) *Module {
+	m := &Module{signatureIndex: map[string]int{}, base: int64(base)}
+	m.signature(serveParams, serveResults)
+	for m.isShared() && len(m.bodies) < shimCount {
+		m.NewIndex()
+	}
 	return m
 }
 
@@ -88,28 +94,41 @@ func (m *Module) signature(params, results []byte) int {
 // Bytes returns the module, with that many globals and pages of memory.
 func (m *Module) Bytes(globals, pages int) []byte {
 	const types, imports, functions, memories, globalSection, exports, code = 1, 2, 3, 5, 6, 7, 10
-	const functionKind, globalKind, hasMaximum, mutable = 0, 3, 1, 1
+	const functionKind, memoryKind, globalKind, noMaximum, hasMaximum, mutable = 0, 2, 3, 0, 1, 1
+	type export struct {
+		name  string
+		kind  byte
+		index int
+	}
+	exported, importedMemories := []export{{EntryName, functionKind, firstFunction}}, 0
+	for index := range globals {
+		exported = append(exported, export{GlobalName(index), globalKind, index})
+	}
+	if m.isShared() {
+		m.addShims(globals)
+		importedMemories = 1
+		exported = []export{{EntryName, functionKind, firstFunction + entryShim}, {PublishName, functionKind, firstFunction + publishGlobals}}
+	}
 	out := buffer("\x00asm\x01\x00\x00\x00")
 	out.section(types, len(m.signatures), func(b *buffer, index int) { b.op(m.signatures[index]...) })
-	out.section(imports, 1, func(b *buffer, _ int) {
-		b.sized([]byte(ImportModule))
-		b.sized([]byte(ImportName))
-		b.indexed(functionKind, 0)
+	out.section(imports, 1+importedMemories, func(b *buffer, index int) {
+		if b.sized([]byte(ImportModule)); index == 0 {
+			b.sized([]byte(ImportName))
+			b.indexed(functionKind, 0)
+		} else {
+			b.sized([]byte(MemoryName))
+			b.op(memoryKind, noMaximum, 0)
+		}
 	})
 	out.section(functions, len(m.bodies), func(b *buffer, index int) { b.unsigned(m.functionTypes[index]) })
-	out.section(memories, 1, func(b *buffer, _ int) {
+	out.section(memories, 1-importedMemories, func(b *buffer, _ int) {
 		b.indexed(hasMaximum, pages)
 		b.unsigned(pages)
 	})
 	out.section(globalSection, globals, func(b *buffer, _ int) { b.op(typeI64, mutable, opI64Const, 0, opEnd) })
-	out.section(exports, globals+1, func(b *buffer, index int) {
-		if index == globals {
-			b.sized([]byte(EntryName))
-			b.indexed(functionKind, firstFunction)
-			return
-		}
-		b.sized([]byte(GlobalName(index)))
-		b.indexed(globalKind, index)
+	out.section(exports, len(exported), func(b *buffer, index int) {
+		b.sized([]byte(exported[index].name))
+		b.indexed(exported[index].kind, exported[index].index)
 	})
 	out.section(code, len(m.bodies), func(b *buffer, index int) { b.sized(m.bodies[index]) })
 	return out
