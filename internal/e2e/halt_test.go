@@ -8,7 +8,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/testenv/gfxtest"
@@ -108,10 +107,8 @@ func TestPanicScreenResumesFromTheSameFrame(t *testing.T) {
 	for _, domain := range []string{"fs", "gfx", "assets"} {
 		signal(t, domainOf(c.awaitMoreFrames(10), domain).Pid, syscall.SIGKILL)
 		d.awaitColor(panicColor)
-		halted := c.awaitFrame(0).Frame
-		time.Sleep(100 * time.Millisecond)
-		if now := c.awaitFrame(0).Frame; now != halted {
-			t.Errorf("the halted game went from frame %d to %d", halted, now)
+		if !c.standsStill() {
+			t.Errorf("the game went on behind the Panic screen of %s", domain)
 		}
 		if domain == "assets" {
 			d.run(0, "swap", "assets", "default")

@@ -17,6 +17,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/testenv"
+	"github.com/prometeu-go/prometeu/sdk/cart"
 )
 
 // patience is how long a test waits for what should come at once, on however busy a machine.
@@ -72,6 +73,14 @@ func (m *machine) write(name, content string) string {
 		m.t.Fatal(err)
 	}
 	return m.path(name)
+}
+
+// unsign removes a cartridge folder's signature, so that damage done to it is met in play and not when it is opened.
+func (m *machine) unsign(folder string) {
+	m.t.Helper()
+	if err := os.Remove(m.path(filepath.Join(folder, cart.SignatureFile))); err != nil {
+		m.t.Fatal(err)
+	}
 }
 
 func (m *machine) read(name string) string {

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/sdk/contract"
@@ -174,7 +173,8 @@ func TestAttachedPluginHasNoDeadline(t *testing.T) {
 	}
 	// This is what a breakpoint does.
 	signal(t, debugged.pid(), syscall.SIGSTOP)
-	time.Sleep(new(contract.Contract).Deadline() + time.Second)
+	c.awaitBlocked()
+	outlastDeadline(t)
 	signal(t, debugged.pid(), syscall.SIGCONT)
 	if domain := domainOf(c.awaitMoreFrames(5), "achievements"); domain.Pid != debugged.pid() {
 		t.Errorf("after the breakpoint the console has %+v", domain)

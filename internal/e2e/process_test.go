@@ -9,7 +9,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
@@ -31,6 +30,11 @@ func descendants(pid int) []int {
 func isRunning(pid int) bool {
 	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	return err == nil && !strings.Contains(string(stat), ") Z ")
+}
+
+func isStopped(pid int) bool {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return strings.Contains(string(stat), ") T ")
 }
 
 func countEntries(folder string) int {
@@ -67,8 +71,12 @@ func TestNothingOutlivesTheCore(t *testing.T) {
 				c.awaitText("looping")
 			}
 			if each.stopped != "" {
-				signal(t, domainOf(status, each.stopped).Pid, syscall.SIGSTOP)
-				time.Sleep(100 * time.Millisecond)
+				plugin := domainOf(status, each.stopped).Pid
+				signal(t, plugin, syscall.SIGSTOP)
+				eventually(t, "the plugin to stop", func() bool { return isStopped(plugin) })
+			}
+			if each.stopped == "gfx" { // This game waits for no other domain.
+				c.awaitBlocked()
 			}
 			tree := descendants(c.pid())
 			if len(tree) <= len(contract.Domains) {
@@ -104,12 +112,12 @@ func TestSuspendedCoreBlamesNoPlugin(t *testing.T) {
 	c := m.start(observed("suspended", "--realtime")...)
 	plugin := domainOf(c.awaitFrame(5), "gfx").Pid
 	signal(t, plugin, syscall.SIGSTOP)
-	time.Sleep(200 * time.Millisecond)
+	c.awaitBlocked()
 	signal(t, c.pid(), syscall.SIGSTOP)
 	wantText(t, m.run(0, "ps").stderr.String(), "suspended") // It waits two seconds for an answer.
-	time.Sleep(4 * time.Second)
+	outlastDeadline(t)
 	signal(t, c.pid(), syscall.SIGCONT)
-	time.Sleep(100 * time.Millisecond)
+	c.awaitBlocked() // A core that counted its own suspension as silence would end here.
 	signal(t, plugin, syscall.SIGCONT)
 	c.awaitMoreFrames(5)
 	stopBusy(c, "suspended")

@@ -143,6 +143,7 @@ func TestHubOutlivesADamagedAssetAndAPause(t *testing.T) {
 	t.Parallel()
 	m := newBusyMachine(t)
 	m.run(0, "build", "-o", "library/a")
+	m.unsign("library/a")
 	pack := []byte(m.read("library/a/assets.pa"))
 	slices.Reverse(pack[len(pack)-1000:])
 	m.write("library/a/assets.pa", string(pack))

@@ -1,11 +1,12 @@
 package e2e
 
 import (
+	"bufio"
 	"os/exec"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -13,20 +14,24 @@ import (
 )
 
 // farTerminal is a terminal at the end of a long line: it takes any amount of output, and answers questions late.
+// Its clock is the game, which prints a line in each frame, so a busy machine doesn't change how late that is.
 type farTerminal struct {
 	probe.Pair
 	output lockedBuffer
+
+	lock    sync.Mutex // guards pending, and so keeps the answers in order
+	pending string
 }
 
+const (
+	framesPerRoundTrip = 6
+	// shellQuestion is the script's, and its answer ends the line that the script reads.
+	shellQuestion = "\x1b[6n"
+)
+
 func (f *farTerminal) serve() {
-	const roundTrip = 100 * time.Millisecond
-	answers := make(chan func(), 1000)
-	defer close(answers)
-	go func() {
-		for answer := range answers {
-			answer()
-		}
-	}()
+	const statusQuestion = "\x1b[5n"
+	answers := map[string]string{statusQuestion: "\x1b[0n", "\x1b[c": "\x1b[?1;2c", shellQuestion: "\n"}
 	var sequence []byte
 	chunk := make([]byte, 64<<10)
 	for {
@@ -40,47 +45,72 @@ func (f *farTerminal) serve() {
 				sequence = sequence[:0]
 			}
 			sequence = append(sequence, next)
-			if answer := map[string]string{"\x1b[5n": "\x1b[0n", "\x1b[c": "\x1b[?1;2c"}[string(sequence)]; answer != "" {
-				due := time.Now().Add(roundTrip)
-				answers <- func() {
-					time.Sleep(time.Until(due))
-					_, _ = f.Screen.WriteString(answer)
+			if answer := answers[string(sequence)]; answer != "" {
+				f.lock.Lock()
+				f.pending += answer
+				f.lock.Unlock()
+				// The other questions come after the last frame, when the clock has stopped.
+				if string(sequence) != statusQuestion {
+					f.deliver()
 				}
 			}
 		}
 	}
 }
 
+func (f *farTerminal) deliver() {
+	f.lock.Lock()
+	defer f.lock.Unlock()
+	_, _ = f.Screen.WriteString(f.pending)
+	f.pending = ""
+}
+
 func TestFarTerminalSkipsFramesAndLeavesNothingForTheShell(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.write("noise.pbs", `import { Gfx } from @sdk:gfx;
+import { Log } from @sdk:log;
 import { Random } from @core:random;
-[Frame] fn frame() -> void { for y from 0 until 180 { Gfx.line(0, y, 319, Random.int(0, 180), Random.int(0, 0xFFFFFF)); } }`)
+[Frame] fn frame() -> void {
+    for y from 0 until 180 { Gfx.line(0, y, 319, Random.int(0, 180), Random.int(0, 0xFFFFFF)); }
+    Log.print("frame");
+}`)
 	far := &farTerminal{Pair: probe.Terminal(t)}
 	if err := unix.IoctlSetWinsize(int(far.Fd()), unix.TIOCSWINSZ, &unix.Winsize{Row: 24, Col: 80}); err != nil {
 		t.Fatal(err)
 	}
 	go far.serve()
 
-	// After the game, the script reads the terminal as a shell would, for longer than any answer takes.
+	// After the game, the script reads the terminal as a shell would, up to the answer to a last question.
 	session := exec.Command("sh", "-c", `prometeu run noise.pbs --use gfx=term --use audio=headless --frames 120 --report report.json
-stty -icanon min 0 time 5; cat > unread`)
-	session.Dir, session.Env, session.Stdin, session.Stdout, session.Stderr = m.dir, m.env, far.File, far.File, far.File
+printf '\033[6n' >&2; head -n 1 > unread`)
+	session.Dir, session.Env, session.Stdin, session.Stderr = m.dir, m.env, far.File, far.File
 	session.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
-	start := time.Now()
-	if err := session.Run(); err != nil {
+	printed, err := session.StdoutPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := session.Start(); err != nil {
+		t.Fatal(err)
+	}
+	frames := 0
+	for lines := bufio.NewScanner(printed); lines.Scan(); {
+		if frames++; frames%framesPerRoundTrip == 0 && frames < 120 {
+			far.deliver()
+		}
+	}
+	if err := session.Wait(); err != nil {
 		t.Fatal(err)
 	}
 	if ended := m.report("report.json"); ended.Outcome != "ok" || ended.Frames != 120 {
 		t.Errorf("the report is %+v", ended)
 	}
 	// Two frames may be on their way in each round trip, and some go before the first answer.
-	shown, limit := strings.Count(far.output.String(), "\x1b[?2026h"), 15+int(time.Since(start)/(50*time.Millisecond))
+	shown, limit := strings.Count(far.output.String(), "\x1b[?2026h"), 15+2*frames/framesPerRoundTrip
 	if shown == 0 || shown > limit {
 		t.Errorf("%d frames were sent, want 1 to %d", shown, limit)
 	}
-	if unread := m.read("unread"); unread != "" {
+	if unread := m.read("unread"); unread != "\n" {
 		t.Errorf("the shell would read %q", unread)
 	}
 }

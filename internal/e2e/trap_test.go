@@ -63,6 +63,7 @@ func TestDamagedBytecodeIsATrap(t *testing.T) {
 	m := newMachine(t)
 	m.write("game.pbs", "import { System } from @sdk:system;\ndeclare global x: int = 0;\n[Frame]\nfn frame() { x = System.frame(); }\n")
 	m.run(0, "build", "game.pbs", "-o", "cart")
+	m.unsign("cart")
 	sound := m.read("cart/program.pbx")
 	for code, damaged := range map[fault.Code]string{
 		fault.BadBytecode:      sound[:len(sound)-3],

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/prometeu-go/prometeu/internal/testenv/gfxtest"
@@ -68,15 +69,18 @@ func TestStuckDisplaySkipsToTheLatestFrame(t *testing.T) {
 	}
 }
 
+// slowDisplay takes until the drawing side can get no further ahead of it.
 type slowDisplay chan gfx.Color
 
 func (d slowDisplay) Show(frame *gfx.Frame) error {
-	time.Sleep(time.Millisecond)
+	synctest.Wait()
 	d <- frame[0]
 	return errors.New("an error must not stop the next frame")
 }
 
-func TestEveryFrameIsShownOnRequest(t *testing.T) {
+func TestEveryFrameIsShownOnRequest(t *testing.T) { synctest.Test(t, showEveryFrame) }
+
+func showEveryFrame(t *testing.T) {
 	display := make(slowDisplay, 32)
 	console := gfxtest.Open(t, gfx.NewPlugin("slow", func(*gfx.Console) (gfx.Display, error) { return display, nil }),
 		map[string]string{"every_frame": "true"})
