@@ -73,7 +73,7 @@ func (d *Domain) Commands(packed []byte) error {
 		return nil
 	}
 	d.flush()
-	return d.pump(0)
+	return d.pollReplies(0)
 }
 
 // Query sends the waiting commands and a query, and waits for its results.

@@ -83,7 +83,7 @@ func (h *Host) Poll() error {
 	}
 	for _, d := range h.Domains {
 		d.flush()
-		if err := d.pump(0); err != nil {
+		if err := d.pollReplies(0); err != nil {
 			return err
 		}
 		if d.endpoint != nil && hasEnded(d.endpoint) {
@@ -101,7 +101,7 @@ func (h *Host) Idle(until time.Time) error {
 	for _, d := range h.Domains {
 		// A large frame doesn't fit the connection, and only moves on while someone waits on it.
 		for d.unansweredBytes > largeBacklog && time.Now().Before(until) {
-			if err := d.pump(time.Until(until)); err != nil {
+			if err := d.pollReplies(time.Until(until)); err != nil {
 				return err
 			}
 		}
@@ -127,14 +127,14 @@ func (h *Host) Wake() {
 func (h *Host) Close() {
 	h.AbandonSwaps()
 	for _, d := range h.Domains {
-		h.retire(d.detach())
+		h.closeInBackground(d.detach())
 	}
 	h.background.Wait()
 	h.timer.Stop()
 }
 
-// retire ends an endpoint without holding up the frame loop.
-func (h *Host) retire(e Endpoint) {
+// closeInBackground ends an endpoint without holding up the frame loop.
+func (h *Host) closeInBackground(e Endpoint) {
 	if e != nil {
 		e.SetActive(false)
 		h.background.Go(e.Close)

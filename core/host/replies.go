@@ -8,8 +8,8 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
-// pump takes in the replies and events that have come, waiting at most so long for the first.
-func (d *Domain) pump(wait time.Duration) error {
+// pollReplies takes in the replies and events that have come, waiting at most so long for the first.
+func (d *Domain) pollReplies(wait time.Duration) error {
 	for d.endpoint != nil {
 		var oldest *wire.Request
 		if len(d.unanswered) > 0 {

@@ -176,7 +176,7 @@ func (s *Swap) collectStep(wait time.Duration) bool {
 // awaitRelease waits only a moment beyond the deadline, since closing a window can take longer than a frame.
 func (s *Swap) awaitRelease(deadline time.Time) (progress bool, err error) {
 	const moment = 2 * time.Millisecond
-	if err := s.domain.pump(moment); err != nil || !s.domain.isDue(s.release) {
+	if err := s.domain.pollReplies(moment); err != nil || !s.domain.isDue(s.release) {
 		return true, err
 	}
 	if time.Since(s.releasedAt) > unresponsiveAfter {
@@ -217,7 +217,7 @@ func (s *Swap) switchOver(deadline time.Time) bool {
 		s.refuse(err)
 		return true
 	}
-	d.host.retire(d.detach())
+	d.host.closeInBackground(d.detach())
 	d.plugins = append([]Plugin{s.plugin}, d.plugins[1:]...)
 	d.crashes, d.swap = crashLog{}, nil
 	d.adopt(s.next.Endpoint)

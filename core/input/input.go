@@ -1,4 +1,8 @@
 // Package input turns events, which come at any time, into what a game reads, which changes between frames.
+//
+// Events gather until a frame starts, and are then latched into the VM's registers, where they stay the same for the
+// whole frame. A press and a release between two frames are both kept, so no tap is lost. What is latched is also all
+// that a replay stores of the input.
 package input
 
 import (

@@ -27,10 +27,10 @@ const (
 	leaveScreen = "\x18\x1b[?2026l\x1b[<u\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?7h\x1b[0m\x1b[?25h\x1b[?1049l"
 	// A terminal that is asked for its status or its identity answers, in order, among the keys.
 	statusAnswer, identityQuestion, identityAnswer = "\x1b[0n", "\x1b[c", "\x1b[?"
-	// patience is how long a terminal or a plugin that takes no bytes is waited for.
-	patience = 500 * time.Millisecond
-	// answerPatience is how long a terminal may take to draw what it was sent, and answer.
-	answerPatience = time.Second
+	// writeTimeout is how long a terminal or a plugin that takes no bytes is waited for.
+	writeTimeout = 500 * time.Millisecond
+	// answerTimeout is how long a terminal may take to draw what it was sent, and answer.
+	answerTimeout = time.Second
 )
 
 // A Relay carries keys to one plugin and its picture to the terminal, from Take to Leave.
@@ -141,7 +141,7 @@ func (r *Relay) awaitLastAnswer() {
 	r.switchScreen(identityQuestion, false)
 	select {
 	case <-r.identified:
-	case <-time.After(answerPatience):
+	case <-time.After(answerTimeout):
 	}
 }
 
@@ -155,7 +155,7 @@ func (r *Relay) switchScreen(sequence string, shown bool) {
 	_ = r.tty.SetWriteDeadline(time.Now()) // a slow terminal may be in the middle of a picture
 	r.showing.Lock()
 	defer r.showing.Unlock()
-	_ = r.tty.SetWriteDeadline(time.Now().Add(patience))
+	_ = r.tty.SetWriteDeadline(time.Now().Add(writeTimeout))
 	_, _ = r.tty.WriteString(sequence)
 	_ = r.tty.SetWriteDeadline(time.Time{})
 	r.shown = shown
@@ -214,7 +214,7 @@ func (r *Relay) suspend() {
 		_ = syscall.Kill(0, syscall.SIGTSTP)
 		select {
 		case <-resumed:
-		case <-time.After(patience): // without job control the signal is ignored
+		case <-time.After(writeTimeout): // without job control the signal is ignored
 		}
 	})
 }
@@ -255,6 +255,6 @@ func (r *Relay) sendSize() {
 }
 
 func (r *Relay) sendKeys(keys []byte) {
-	_ = r.keys.SetWriteDeadline(time.Now().Add(patience))
+	_ = r.keys.SetWriteDeadline(time.Now().Add(writeTimeout))
 	_, _ = r.keys.Write(keys) // a plugin that doesn't read loses them
 }

@@ -1,4 +1,8 @@
 // Package bindgen writes a contract as Go, the typed bindings and an implementation to start from, and as a reference page.
+//
+// For the built-in contracts it writes sdk/DOMAIN/calls.gen.go, the specification for plugin authors, and the guide
+// for game authors, whose words and examples are in guide/. The results are committed, and a test fails when they are
+// stale.
 package bindgen
 
 import (

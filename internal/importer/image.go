@@ -14,7 +14,7 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/gfx"
 )
 
-func importImage(made *product, data []byte, wanted recipe) (err error) {
+func importImage(made *product, data []byte, wanted cacheKey) (err error) {
 	if made.size, err = imageSize(data); err != nil {
 		return err
 	}
@@ -22,7 +22,7 @@ func importImage(made *product, data []byte, wanted recipe) (err error) {
 	if err != nil {
 		return describePNGError(err)
 	}
-	picture := straighten(decoded)
+	picture := toStraightAlpha(decoded)
 	if wanted.cutOut.HasTransparent {
 		cutOut(picture, wanted.cutOut.Transparent)
 	}
@@ -58,9 +58,9 @@ func describePNGError(err error) error {
 	return fmt.Errorf("the PNG file is truncated or damaged (%w)", err)
 }
 
-// straighten gives any PNG's pixels as its RGBA twin would have them. Going
+// toStraightAlpha gives any PNG's pixels as its RGBA twin would have them. Going
 // through color.Color would multiply them by their alpha and lose bits.
-func straighten(decoded image.Image) *image.NRGBA {
+func toStraightAlpha(decoded image.Image) *image.NRGBA {
 	switch decoded := decoded.(type) {
 	case *image.NRGBA:
 		return decoded

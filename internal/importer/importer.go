@@ -49,15 +49,15 @@ type Result struct {
 
 // Importer imports projects. The zero value is ready, and one goroutine may use it.
 type Importer struct {
-	previous map[recipe]*product
+	previous map[cacheKey]*product
 }
 
 // entry is an asset on its way into the pack.
 type entry struct {
-	name    string
-	recipe  recipe
-	preload bool
-	product *product
+	name     string
+	cacheKey cacheKey
+	preload  bool
+	product  *product
 }
 
 // Import imports the project at the root of files. The error joins one for each
@@ -81,10 +81,10 @@ func (r *run) importAll(settings map[string]Settings) (*Result, error) {
 	if err != nil {
 		return &Result{}, err
 	}
-	var mapRecipes []recipe
+	var mapRecipes []cacheKey
 	for _, path := range paths {
 		if kindOf(path) == pack.Map {
-			mapRecipes = append(mapRecipes, recipe{kind: pack.Map, path: path})
+			mapRecipes = append(mapRecipes, cacheKey{kind: pack.Map, path: path})
 		}
 	}
 	mapProducts, mapsErr := r.makeAll(mapRecipes)
@@ -98,15 +98,15 @@ func (r *run) importAll(settings map[string]Settings) (*Result, error) {
 	settingsErr := applySettings(entries, settings)
 	entries, imageIDs := addMapImages(entries, mapProducts)
 
-	var others []recipe
+	var others []cacheKey
 	for _, each := range entries {
-		if each.recipe.kind != pack.Map {
-			others = append(others, each.recipe)
+		if each.cacheKey.kind != pack.Map {
+			others = append(others, each.cacheKey)
 		}
 	}
 	_, othersErr := r.makeAll(others)
 	for _, each := range entries {
-		each.product = cmp.Or(r.products[each.recipe], &product{})
+		each.product = cmp.Or(r.products[each.cacheKey], &product{})
 	}
 	result := describe(entries)
 	if err = errors.Join(namesErr, settingsErr, mapsErr, othersErr); err == nil {
@@ -121,8 +121,8 @@ func (r *run) importAll(settings map[string]Settings) (*Result, error) {
 func addMapImages(entries []*entry, mapProducts []*product) ([]*entry, map[tiled.Image]int64) {
 	byImage := map[tiled.Image]*entry{}
 	for _, each := range entries {
-		if each.recipe.kind == pack.Image {
-			byImage[tiled.Image{Path: each.recipe.path}] = each
+		if each.cacheKey.kind == pack.Image {
+			byImage[tiled.Image{Path: each.cacheKey.path}] = each
 		}
 	}
 	for _, made := range mapProducts {
@@ -132,7 +132,7 @@ func addMapImages(entries []*entry, mapProducts []*product) ([]*entry, map[tiled
 				if image.HasTransparent {
 					name += fmt.Sprintf("#%06x", image.Transparent)
 				}
-				byImage[image] = &entry{name: name, recipe: recipe{kind: pack.Image, path: image.Path, cutOut: image}}
+				byImage[image] = &entry{name: name, cacheKey: cacheKey{kind: pack.Image, path: image.Path, cutOut: image}}
 				entries = append(entries, byImage[image])
 			}
 		}
@@ -140,8 +140,8 @@ func addMapImages(entries []*entry, mapProducts []*product) ([]*entry, map[tiled
 	slices.SortFunc(entries, func(a, b *entry) int { return pack.CompareNames(a.name, b.name) })
 	ids := map[tiled.Image]int64{}
 	for index, each := range entries {
-		if each.recipe.kind == pack.Image {
-			ids[cmp.Or(each.recipe.cutOut, tiled.Image{Path: each.recipe.path})] = int64(index + 1)
+		if each.cacheKey.kind == pack.Image {
+			ids[cmp.Or(each.cacheKey.cutOut, tiled.Image{Path: each.cacheKey.path})] = int64(index + 1)
 		}
 	}
 	return entries, ids
@@ -153,11 +153,11 @@ func describe(entries []*entry) *Result {
 	for _, each := range entries {
 		made := each.product
 		for _, message := range made.warnings {
-			result.Warnings = append(result.Warnings, Warning{each.recipe.path, message})
+			result.Warnings = append(result.Warnings, Warning{each.cacheKey.path, message})
 		}
 		if !strings.HasPrefix(each.name, pack.HiddenPrefix) {
 			result.Assets = append(result.Assets, Asset{
-				Name: each.name, Path: each.recipe.path, Kind: each.recipe.kind,
+				Name: each.name, Path: each.cacheKey.path, Kind: each.cacheKey.kind,
 				Width: made.size.X, Height: made.size.Y, TileWidth: made.tile.X, TileHeight: made.tile.Y,
 			})
 		}
@@ -171,10 +171,10 @@ func writePack(entries []*entry, imageIDs map[tiled.Image]int64) ([]byte, error)
 	}
 	packed := make([]pack.Asset, len(entries))
 	for index, each := range entries {
-		asset := pack.Asset{Name: each.name, Kind: each.recipe.kind, Preload: each.preload, Payload: each.product.payload}
+		asset := pack.Asset{Name: each.name, Kind: each.cacheKey.kind, Preload: each.preload, Payload: each.product.payload}
 		// A map has no file in the pack, so that it gives the same one in whichever format it is saved.
 		if asset.Kind != pack.Map {
-			asset.File = norm.NFC.String(each.recipe.path)
+			asset.File = norm.NFC.String(each.cacheKey.path)
 		} else {
 			for _, image := range each.product.images {
 				asset.Needs = append(asset.Needs, imageIDs[image])

@@ -88,7 +88,7 @@ func nameEntries(paths []string) ([]*entry, error) {
 			continue
 		}
 		owners[name] = file
-		entries = append(entries, &entry{name: name, recipe: recipe{kind: kindOf(file), path: file}, preload: true})
+		entries = append(entries, &entry{name: name, cacheKey: cacheKey{kind: kindOf(file), path: file}, preload: true})
 	}
 	return entries, errors.Join(faults...)
 }

@@ -19,8 +19,8 @@ import (
 
 var errTooLarge = fmt.Errorf("the assets are over a cartridge's limit of %d MiB", cart.MaxSize>>20)
 
-// recipe is all that a product depends on, besides the bytes of files.
-type recipe struct {
+// cacheKey is all that a product depends on, besides the bytes of files.
+type cacheKey struct {
 	kind   pack.Kind
 	path   string
 	tile   image.Point
@@ -43,26 +43,27 @@ type product struct {
 // run is one import of a project.
 type run struct {
 	files    fs.FS
-	previous map[recipe]*product
+	previous map[cacheKey]*product
 	size     atomic.Int64
 
+	// mutex guards the rest, since files are imported in parallel.
 	mutex    sync.Mutex
-	products map[recipe]*product
+	products map[cacheKey]*product
 	touched  map[string]bool
 	digests  map[string]xxh3.Uint128
 	imported int
 }
 
-func newRun(files fs.FS, previous map[recipe]*product) *run {
+func newRun(files fs.FS, previous map[cacheKey]*product) *run {
 	return &run{
 		files: files, previous: previous,
-		products: map[recipe]*product{}, touched: map[string]bool{}, digests: map[string]xxh3.Uint128{},
+		products: map[cacheKey]*product{}, touched: map[string]bool{}, digests: map[string]xxh3.Uint128{},
 	}
 }
 
 // makeAll returns the products that could be made, and the faults of the rest,
 // both in the order of the recipes.
-func (r *run) makeAll(recipes []recipe) ([]*product, error) {
+func (r *run) makeAll(recipes []cacheKey) ([]*product, error) {
 	faults := make([]error, len(recipes))
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -86,7 +87,7 @@ func (r *run) makeAll(recipes []recipe) ([]*product, error) {
 	return products, errors.Join(faults...)
 }
 
-func (r *run) make(wanted recipe) (err error) {
+func (r *run) make(wanted cacheKey) (err error) {
 	made := r.previous[wanted]
 	reused := made != nil && r.isCurrent(made)
 	if !reused {
@@ -104,7 +105,7 @@ func (r *run) make(wanted recipe) (err error) {
 	return nil
 }
 
-func (r *run) importFile(wanted recipe) (*product, error) {
+func (r *run) importFile(wanted cacheKey) (*product, error) {
 	made := &product{inputs: map[string]xxh3.Uint128{}}
 	source := &recorder{r, made}
 	if wanted.kind == pack.Map {

@@ -39,8 +39,8 @@ func applySettings(entries []*entry, settings map[string]Settings) error {
 			if setting.Preload != nil {
 				each.preload = *setting.Preload
 			}
-			if len(setting.Tile) == 2 && each.recipe.kind == pack.Image {
-				each.recipe.tile = image.Pt(setting.Tile[0], setting.Tile[1])
+			if len(setting.Tile) == 2 && each.cacheKey.kind == pack.Image {
+				each.cacheKey.tile = image.Pt(setting.Tile[0], setting.Tile[1])
 				cut[key] = true
 			}
 		}
@@ -61,7 +61,7 @@ func applySettings(entries []*entry, settings map[string]Settings) error {
 
 func unknownAsset(key string, entries []*entry) error {
 	for _, each := range entries {
-		if path := each.recipe.path; key == path || Folder+"/"+key == path || key == Folder+"."+each.name || identifier(key) == identifier(each.name) {
+		if path := each.cacheKey.path; key == path || Folder+"/"+key == path || key == Folder+"."+each.name || identifier(key) == identifier(each.name) {
 			return textfile.Errorf(SettingsFile, "there is no asset %q; write %q for %s", key, each.name, path)
 		}
 	}

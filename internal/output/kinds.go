@@ -43,7 +43,7 @@ var (
 	Folder    = Kind{name: "a folder", matches: func(string) bool { return false }, mayBeFolder: true}
 )
 
-func (k Kind) objection(target place) string {
+func (k Kind) conflict(target place) string {
 	switch {
 	case target.info == nil, target.info.IsDir() && k.mayBeFolder:
 		return ""

@@ -48,12 +48,12 @@ func (g Guard) Check(outputs ...File) error {
 		if target.isDevice() {
 			continue
 		}
-		reason := guarded.objection(target)
+		reason := guarded.conflict(target)
 		if reason == "" && !target.isDescriptor {
 			if slices.ContainsFunc(taken, target.isSame) {
 				reason = "is named for two outputs"
-			} else if reason = surroundings(target); reason == "" {
-				reason = file.Kind.objection(target)
+			} else if reason = enclosingConflict(target); reason == "" {
+				reason = file.Kind.conflict(target)
 			}
 		}
 		if reason != "" {
@@ -91,9 +91,9 @@ func (g Guard) guardedFiles() (guarded guardedFiles) {
 	return guarded
 }
 
-// surroundings objects to a place in any project, cartridge folder or data folder, whether or not the command uses it.
-func surroundings(target place) string {
-	for path := range upward(target.path) {
+// enclosingConflict objects to a place in any project, cartridge folder or data folder, whether or not the command uses it.
+func enclosingConflict(target place) string {
+	for path := range ancestors(target.path) {
 		parent, name := filepath.Dir(path), filepath.Base(path)
 		switch {
 		case project.Holds(parent, name), slices.Contains(cart.Files(), name) && cart.Exists(parent):

@@ -71,8 +71,8 @@ func resolve(path string, linksLeft int) string {
 	return resolve(target, linksLeft-1)
 }
 
-// upward yields a path and each folder around it, short of the root.
-func upward(path string) iter.Seq[string] {
+// ancestors yields a path and each folder around it, short of the root.
+func ancestors(path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for ; path != filepath.Dir(path) && yield(path); path = filepath.Dir(path) {
 		}
@@ -108,9 +108,9 @@ func (g *guardedFiles) addTree(root, reason string) {
 	})
 }
 
-func (g guardedFiles) objection(target place) string {
+func (g guardedFiles) conflict(target place) string {
 	var around []place
-	for path := range upward(filepath.Dir(target.path)) {
+	for path := range ancestors(filepath.Dir(target.path)) {
 		info, _ := os.Stat(path)
 		around = append(around, place{path: path, info: info})
 	}

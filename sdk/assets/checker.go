@@ -35,8 +35,8 @@ func (c *checker) begin(ids []int64) {
 	}
 }
 
-// verdict waits until an asset is verified, or verifies it now.
-func (c *checker) verdict(id int64) error {
+// awaitVerified waits until an asset is verified, or verifies it now.
+func (c *checker) awaitVerified(id int64) error {
 	if verify := c.verdicts[id]; verify != nil {
 		return verify()
 	}

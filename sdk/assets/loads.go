@@ -60,7 +60,7 @@ func (s *Store) Status(handle int64) AssetStatus {
 	if !s.fits(arriving) {
 		return StatusNoRoom
 	}
-	if slices.ContainsFunc(arriving, func(id int64) bool { return s.checker.verdict(id) != nil }) {
+	if slices.ContainsFunc(arriving, func(id int64) bool { return s.checker.awaitVerified(id) != nil }) {
 		return StatusCorrupt
 	}
 	return StatusReady

@@ -75,7 +75,7 @@ func (s *Store) admit(asset int64) AssetStatus {
 		if entry := s.pack.Entry(id); holderOf(entry) != "" {
 			payloads[i], err = s.pack.Payload(entry)
 		} else {
-			err = s.checker.verdict(id)
+			err = s.checker.awaitVerified(id)
 		}
 		if err != nil {
 			return StatusCorrupt

@@ -60,19 +60,19 @@ func testPack(s *script, heavy bool) []byte {
 	return bytes.Replace(packed, []byte(intact), bytes.ToUpper([]byte(intact)), 1)
 }
 
-// A loader is a script with the assets domain's calls as its methods.
-type loader struct{ *script }
+// A assetsScript is a script with the assets domain's calls as its methods.
+type assetsScript struct{ *script }
 
 // assetsCase begins, as a game does, after the preload.
-func assetsCase(name, rule string, use func(loader)) testCase {
+func assetsCase(name, rule string, use func(assetsScript)) testCase {
 	return testCase{name: name, rule: rule, write: func(s *script) {
-		loader{s}.do(assets.StatusOk, "preload")
-		use(loader{s})
+		assetsScript{s}.do(assets.StatusOk, "preload")
+		use(assetsScript{s})
 	}}
 }
 
 // do makes a call whose arguments are all ints, and gives its second result.
-func (l loader) do(want assets.AssetStatus, call string, args ...int64) int64 {
+func (l assetsScript) do(want assets.AssetStatus, call string, args ...int64) int64 {
 	values := make([]wire.Value, len(args))
 	for i, arg := range args {
 		values[i] = wire.Int(arg)
@@ -80,15 +80,15 @@ func (l loader) do(want assets.AssetStatus, call string, args ...int64) int64 {
 	return l.ask(int64(want), call, values...)
 }
 
-func (l loader) load(asset int64) (handle int64) { return l.do(assets.StatusOk, "load", asset) }
+func (l assetsScript) load(asset int64) (handle int64) { return l.do(assets.StatusOk, "load", asset) }
 
-func (l loader) makeResident(asset int64) {
+func (l assetsScript) makeResident(asset int64) {
 	handle := l.load(asset)
 	l.tick()
 	l.do(assets.StatusOk, "commit", handle)
 }
 
-func (l loader) askResidency() {
+func (l assetsScript) askResidency() {
 	for asset := int64(1); asset < missingAsset; asset++ {
 		l.do(assets.StatusOk, "resident", asset)
 	}
@@ -98,7 +98,7 @@ func loadCases() []testCase {
 	return []testCase{
 		{name: "preload", rule: "preload hands over images and sounds, in replies of about 1 MiB, and names a damaged asset", write: func(s *script) {
 			s.file(".", testPack(s, true))
-			l := loader{s}
+			l := assetsScript{s}
 			l.do(assets.StatusCorrupt, "preload")
 			l.do(assets.StatusOk, "preload")
 			l.do(assets.StatusOk, "preload")
@@ -106,10 +106,10 @@ func loadCases() []testCase {
 		}},
 		{name: "empty-pack", rule: "an empty file is a pack with no assets", write: func(s *script) {
 			s.file(".", nil)
-			loader{s}.do(assets.StatusOk, "preload")
-			loader{s}.do(assets.StatusNotFound, "load", 1)
+			assetsScript{s}.do(assets.StatusOk, "preload")
+			assetsScript{s}.do(assets.StatusNotFound, "load", 1)
 		}},
-		assetsCase("find", "find and size know every asset, resident or not; any other is NotFound", func(l loader) {
+		assetsCase("find", "find and size know every asset, resident or not; any other is NotFound", func(l assetsScript) {
 			for _, name := range []string{"boss", "text.notes"} {
 				l.do(assets.StatusOk, "size", l.ask(int64(assets.StatusOk), "find", wire.Str(name)))
 			}
@@ -121,7 +121,7 @@ func loadCases() []testCase {
 				l.do(assets.StatusNotFound, call, missingAsset)
 			}
 		}),
-		assetsCase("load", "a load is Loading for the rest of its frame, then Ready, and resident once committed", func(l loader) {
+		assetsCase("load", "a load is Loading for the rest of its frame, then Ready, and resident once committed", func(l assetsScript) {
 			handle := l.load(bossAsset)
 			l.do(assets.StatusLoading, "status", handle)
 			l.do(assets.StatusBadState, "commit", handle)
@@ -135,7 +135,7 @@ func loadCases() []testCase {
 			l.makeResident(bossAsset)
 			l.askResidency()
 		}),
-		assetsCase("cancel", "a canceled load stays Canceled, and an unknown handle is BadHandle", func(l loader) {
+		assetsCase("cancel", "a canceled load stays Canceled, and an unknown handle is BadHandle", func(l assetsScript) {
 			handle := l.load(bossAsset)
 			l.do(assets.StatusOk, "cancel", handle)
 			l.tick()
@@ -147,7 +147,7 @@ func loadCases() []testCase {
 				l.do(assets.StatusBadHandle, call, handle+1)
 			}
 		}),
-		assetsCase("unload", "unload takes an image or a sound back from its domain", func(l loader) {
+		assetsCase("unload", "unload takes an image or a sound back from its domain", func(l assetsScript) {
 			for _, asset := range []int64{heroAsset, jumpAsset, notesAsset} {
 				l.do(assets.StatusOk, "unload", asset)
 				l.do(assets.StatusBadState, "unload", asset)
@@ -155,7 +155,7 @@ func loadCases() []testCase {
 			l.makeResident(jumpAsset)
 			l.askResidency()
 		}),
-		assetsCase("maps", "a resident map keeps its images resident", func(l loader) {
+		assetsCase("maps", "a resident map keeps its images resident", func(l assetsScript) {
 			l.makeResident(bossAsset)
 			l.makeResident(levelAsset)
 			l.do(assets.StatusOk, "unload", bossAsset)
@@ -163,7 +163,7 @@ func loadCases() []testCase {
 			l.do(assets.StatusOk, "unload", levelAsset)
 			l.askResidency()
 		}),
-		assetsCase("read", "read gives a resident asset's bytes at an offset, and tells their end", func(l loader) {
+		assetsCase("read", "read gives a resident asset's bytes at an offset, and tells their end", func(l assetsScript) {
 			for _, window := range [][2]int64{{0, 4}, {6, 4}, {7, 100}, {0, 9}, {3, 0}} {
 				l.do(assets.StatusOk, "read", notesAsset, window[0], window[1])
 			}
@@ -172,7 +172,7 @@ func loadCases() []testCase {
 			l.do(assets.StatusBadRange, "read", bossAsset, -1, 4)
 			l.do(assets.StatusBadState, "read", bossAsset, 0, 4)
 		}),
-		assetsCase("corrupt", "a damaged asset loads as Corrupt, and never becomes resident", func(l loader) {
+		assetsCase("corrupt", "a damaged asset loads as Corrupt, and never becomes resident", func(l assetsScript) {
 			handle := l.load(damagedAsset)
 			l.do(assets.StatusLoading, "status", handle)
 			l.tick()
@@ -181,7 +181,7 @@ func loadCases() []testCase {
 			l.do(assets.StatusOk, "cancel", handle)
 			l.askResidency()
 		}),
-		assetsCase("no-room", "the 4,097th open load is NoRoom", func(l loader) {
+		assetsCase("no-room", "the 4,097th open load is NoRoom", func(l assetsScript) {
 			for range maxOpenLoads {
 				l.load(bossAsset)
 			}
@@ -194,14 +194,14 @@ func loadCases() []testCase {
 
 func assetsStateCases() []testCase {
 	return []testCase{
-		assetsCase("checkpoint-to-reference", "its checkpoint gives the loads and what is resident to the reference plugin", func(l loader) {
+		assetsCase("checkpoint-to-reference", "its checkpoint gives the loads and what is resident to the reference plugin", func(l assetsScript) {
 			l.acrossHandover(l.swapToReference)
 		}),
-		assetsCase("checkpoint-from-reference", "it takes the loads and what is resident from the reference plugin's checkpoint", func(l loader) {
+		assetsCase("checkpoint-from-reference", "it takes the loads and what is resident from the reference plugin's checkpoint", func(l assetsScript) {
 			l.swapToReference()
 			l.acrossHandover(l.swapToSubject)
 		}),
-		assetsCase("repeated-call", "a load, a commit and an unload, each sent again after a crash, give their first replies", func(l loader) {
+		assetsCase("repeated-call", "a load, a commit and an unload, each sent again after a crash, give their first replies", func(l assetsScript) {
 			l.crashInNextCall()
 			handle := l.load(levelAsset)
 			l.tick()
@@ -214,7 +214,7 @@ func assetsStateCases() []testCase {
 	}
 }
 
-func (l loader) acrossHandover(handOver func()) {
+func (l assetsScript) acrossHandover(handOver func()) {
 	l.makeResident(levelAsset)
 	ready, canceled := l.load(largeAsset), l.load(bossAsset)
 	l.do(assets.StatusOk, "cancel", canceled)

@@ -54,34 +54,34 @@ func testSound(rate, channels, length int) []byte {
 	return audio.EncodePCM(rate, channels, samples)
 }
 
-// A musician is a script with audio's commands as its methods.
-type musician struct {
+// A audioScript is a script with audio's commands as its methods.
+type audioScript struct {
 	*script
 	*audio.Batch
 }
 
-func audioCase(name, rule string, play func(musician)) testCase {
-	return testCase{name: name, rule: rule, write: func(s *script) { play(musician{s, (*audio.Batch)(&s.commands)}) }}
+func audioCase(name, rule string, play func(audioScript)) testCase {
+	return testCase{name: name, rule: rule, write: func(s *script) { play(audioScript{s, (*audio.Batch)(&s.commands)}) }}
 }
 
-func (m musician) playing(voice int64, want bool) {
+func (m audioScript) playing(voice int64, want bool) {
 	m.ask(wire.Bool(want).Int, "playing", wire.Int(voice))
 }
 
 func voiceCases() []testCase {
 	return []testCase{
-		audioCase("play", "a sound plays once, at its own level, on both sides", func(m musician) {
+		audioCase("play", "a sound plays once, at its own level, on both sides", func(m audioScript) {
 			m.Play(monoSound)
 			m.ticks(4)
 		}),
-		audioCase("rates", "a mono or stereo sound of any rate keeps its pitch and length", func(m musician) {
+		audioCase("rates", "a mono or stereo sound of any rate keeps its pitch and length", func(m audioScript) {
 			m.putAsset(spareSound, testSound(96000, 2, 2500))
 			for _, sound := range []int64{slowSound, spareSound, stereoSound} {
 				m.Play(sound)
 				m.ticks(3)
 			}
 		}),
-		audioCase("volume-and-pan", "volume and pan set each side's gain, and are clamped", func(m musician) {
+		audioCase("volume-and-pan", "volume and pan set each side's gain, and are clamped", func(m audioScript) {
 			m.PlayOn(stereoSound, 3, 200, 30, 1, true)
 			m.tick()
 			for _, level := range []int64{0, 1, 127, 128, 129, 255, 256, -1} {
@@ -93,7 +93,7 @@ func voiceCases() []testCase {
 				m.tick()
 			}
 		}),
-		audioCase("pitch", "pitch sets a voice's speed from where it is, and is clamped", func(m musician) {
+		audioCase("pitch", "pitch sets a voice's speed from where it is, and is clamped", func(m audioScript) {
 			m.PlayOn(stereoSound, 0, fullVolume, centre, 0.7, true)
 			m.Tone(1, audio.WaveSine, 100, 100, 90)
 			m.tick()
@@ -103,7 +103,7 @@ func voiceCases() []testCase {
 				m.tick()
 			}
 		}),
-		audioCase("loop", "a looping voice wraps around without a gap, until it is stopped", func(m musician) {
+		audioCase("loop", "a looping voice wraps around without a gap, until it is stopped", func(m audioScript) {
 			m.PlayOn(slowSound, 15, fullVolume, centre, 1.3, true)
 			m.PlayOn(monoSound, 2, fullVolume, centre, 1, true)
 			m.ticks(6)
@@ -112,13 +112,13 @@ func voiceCases() []testCase {
 			m.Stop(2)
 			m.tick()
 		}),
-		audioCase("waves", "each wave has the contract's shape, and an unknown one is ignored", func(m musician) {
+		audioCase("waves", "each wave has the contract's shape, and an unknown one is ignored", func(m audioScript) {
 			for _, wave := range []audio.Wave{audio.WaveSquare, audio.WaveTriangle, audio.WaveSaw, audio.WaveSine, audio.WaveNoise, 5, -1} {
 				m.Tone(4, wave, 110.5, 2, fullVolume)
 				m.ticks(4)
 			}
 		}),
-		audioCase("tone-again", "a tone that is started again on every frame has no gap or step", func(m musician) {
+		audioCase("tone-again", "a tone that is started again on every frame has no gap or step", func(m audioScript) {
 			for frame := range 6 {
 				m.Tone(0, audio.WaveSine, 437+float64(frame), 1, fullVolume)
 				if frame == 1 {
@@ -134,13 +134,13 @@ func voiceCases() []testCase {
 		}),
 		audioCase("playing", "playing answers in frame time, given the commands so far", playingScenes),
 		audioCase("voice-choice", "play takes the lowest free voice, else the oldest that isn't looping", voiceChoiceScenes),
-		audioCase("saturation", "the sum of the voices is clamped, not wrapped", func(m musician) {
+		audioCase("saturation", "the sum of the voices is clamped, not wrapped", func(m audioScript) {
 			for voice := range int64(voiceCount) {
 				m.PlayOn(monoSound, voice, fullVolume, centre, 1, false)
 			}
 			m.ticks(2)
 		}),
-		audioCase("uncaptured-frames", "voices move on in a frame that isn't captured", func(m musician) {
+		audioCase("uncaptured-frames", "voices move on in a frame that isn't captured", func(m audioScript) {
 			m.startVoices()
 			for range 5 {
 				m.endFrame(false)
@@ -148,7 +148,7 @@ func voiceCases() []testCase {
 			m.ticks(2)
 		}),
 		audioCase("resident-sounds", "a sound plays while it is resident; a bad one never", residentSoundScenes),
-		audioCase("large-sound", "a message may be larger than gRPC's limit of 4 MiB", func(m musician) {
+		audioCase("large-sound", "a message may be larger than gRPC's limit of 4 MiB", func(m audioScript) {
 			m.putAsset(spareSound, testSound(384000, 2, 1_200_000))
 			m.PlayOn(spareSound, 0, fullVolume, centre, 16, false)
 			for range 11 {
@@ -160,7 +160,7 @@ func voiceCases() []testCase {
 	}
 }
 
-func playingScenes(m musician) {
+func playingScenes(m audioScript) {
 	m.playing(0, false)
 	m.Play(monoSound)
 	m.Tone(9, audio.WaveTriangle, 220, 2, 100)
@@ -178,7 +178,7 @@ func playingScenes(m musician) {
 	m.tick()
 }
 
-func voiceChoiceScenes(m musician) {
+func voiceChoiceScenes(m audioScript) {
 	for voice := int64(voiceCount - 1); voice >= 0; voice-- {
 		m.PlayOn(stereoSound, voice, 10+voice, voice*16, 1, voice > 12)
 	}
@@ -197,7 +197,7 @@ func voiceChoiceScenes(m musician) {
 	m.tick()
 }
 
-func residentSoundScenes(m musician) {
+func residentSoundScenes(m audioScript) {
 	m.Play(spareSound)
 	m.playing(0, false)
 	payload := testSound(22050, 1, 9000)
@@ -220,7 +220,7 @@ func residentSoundScenes(m musician) {
 	m.tick()
 }
 
-func randomNotes(m musician) {
+func randomNotes(m audioScript) {
 	random := rand.New(rand.NewPCG(2, 2))
 	voice, level := func() int64 { return random.Int64N(5) }, func() int64 { return random.Int64N(256) }
 	pitch := func() float64 { return float64(20+level()) / 100 }

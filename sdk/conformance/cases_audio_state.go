@@ -4,25 +4,25 @@ import "github.com/prometeu-go/prometeu/sdk/audio"
 
 func audioStateCases() []testCase {
 	return []testCase{
-		audioCase("pause", "pause changes no capture", func(m musician) {
+		audioCase("pause", "pause changes no capture", func(m audioScript) {
 			m.PlayOn(stereoSound, 0, 2, centre, 1, true)
 			for _, paused := range []bool{false, true, true, false} {
 				m.Pause(paused)
 				m.tick()
 			}
 		}),
-		audioCase("checkpoint-to-reference", "its checkpoint lets the reference plugin go on in mid-note", func(m musician) {
+		audioCase("checkpoint-to-reference", "its checkpoint lets the reference plugin go on in mid-note", func(m audioScript) {
 			m.startVoices()
 			m.swapToReference()
 			m.playOn()
 		}),
-		audioCase("checkpoint-from-reference", "it goes on in mid-note from the reference plugin's checkpoint", func(m musician) {
+		audioCase("checkpoint-from-reference", "it goes on in mid-note from the reference plugin's checkpoint", func(m audioScript) {
 			m.swapToReference()
 			m.startVoices()
 			m.swapToSubject()
 			m.playOn()
 		}),
-		audioCase("restore-while-active", "a restore replaces all of the voices, and the empty checkpoint silences them", func(m musician) {
+		audioCase("restore-while-active", "a restore replaces all of the voices, and the empty checkpoint silences them", func(m audioScript) {
 			m.startVoices()
 			earlier := m.checkpoint()
 			m.Tone(12, audio.WaveSaw, 300, 100, fullVolume)
@@ -36,7 +36,7 @@ func audioStateCases() []testCase {
 			m.playing(9, false)
 			m.tick()
 		}),
-		audioCase("crash-in-mid-frame", "the frame in which it crashed is mixed again, to the same samples", func(m musician) {
+		audioCase("crash-in-mid-frame", "the frame in which it crashed is mixed again, to the same samples", func(m audioScript) {
 			m.startVoices()
 			m.Play(slowSound)
 			m.playing(0, true)
@@ -49,7 +49,7 @@ func audioStateCases() []testCase {
 }
 
 // startVoices leaves every field of a checkpoint in use, and the voices' ages unlike their numbers.
-func (m musician) startVoices() {
+func (m audioScript) startVoices() {
 	m.PlayOn(stereoSound, 9, 200, 60, 0.83, false)
 	m.PlayOn(monoSound, 4, 120, 220, 1.21, true)
 	m.Tone(2, audio.WaveTriangle, 331, 5, 150)
@@ -60,7 +60,7 @@ func (m musician) startVoices() {
 }
 
 // playOn brings out each of those fields.
-func (m musician) playOn() {
+func (m audioScript) playOn() {
 	m.Pause(true)
 	m.Tone(7, audio.WaveSine, 123, 60, 170)
 	m.ticks(4)

@@ -52,15 +52,15 @@ func testPicture(width, height int) image.Image {
 	return picture
 }
 
-// A painter is a script with gfx's commands as its methods.
-type painter struct {
+// A gfxScript is a script with gfx's commands as its methods.
+type gfxScript struct {
 	*script
 	*gfx.Batch
 }
 
 // gfxCase's frames are kept to a few calls each, so that a failure points at one.
-func gfxCase(name, rule string, paint func(painter)) testCase {
-	return testCase{name: name, rule: rule, write: func(s *script) { paint(painter{s, (*gfx.Batch)(&s.commands)}) }}
+func gfxCase(name, rule string, paint func(gfxScript)) testCase {
+	return testCase{name: name, rule: rule, write: func(s *script) { paint(gfxScript{s, (*gfx.Batch)(&s.commands)}) }}
 }
 
 // A box is a place and a size, or a line's two ends.
@@ -73,7 +73,7 @@ func testBoxes() []box {
 
 func shapeCases() []testCase {
 	boxCase := func(name, rule string, draw func(batch *gfx.Batch, x, y, width, height, color int64)) testCase {
-		return gfxCase(name, rule, func(p painter) {
+		return gfxCase(name, rule, func(p gfxScript) {
 			for _, b := range testBoxes() {
 				draw(p.Batch, b.x, b.y, b.width, b.height, yellow)
 				p.tick()
@@ -81,7 +81,7 @@ func shapeCases() []testCase {
 		})
 	}
 	circleCase := func(name, rule string, draw func(batch *gfx.Batch, x, y, radius, color int64)) testCase {
-		return gfxCase(name, rule, func(p painter) {
+		return gfxCase(name, rule, func(p gfxScript) {
 			for _, c := range [][3]int64{{20, 20, 0}, {20, 20, 1}, {20, 20, 2}, {20, 20, 7}, {160, 90, 61}, {-5, 175, 30}, {9, 9, -1}, {160, 90 + 1<<33, 1 << 33}} {
 				draw(p.Batch, c[0], c[1], c[2], green)
 				p.tick()
@@ -89,19 +89,19 @@ func shapeCases() []testCase {
 		})
 	}
 	return []testCase{
-		gfxCase("clear", "clear paints the screen, and a colour keeps its top 5, 6 and 5 bits", func(p painter) {
+		gfxCase("clear", "clear paints the screen, and a colour keeps its top 5, 6 and 5 bits", func(p gfxScript) {
 			for _, rgb := range []int64{red, 0x070307, 0x123456, white, 0x7F_87_83_8F, -0x1234} {
 				p.Clear(rgb)
 				p.tick()
 			}
 		}),
-		gfxCase("pixel", "pixel paints one pixel, or none off the screen", func(p painter) {
+		gfxCase("pixel", "pixel paints one pixel, or none off the screen", func(p gfxScript) {
 			for _, at := range [][2]int64{{0, 0}, {319, 179}, {17, 101}, {320, 5}, {-1, 6}, {4, 180}, {1<<32 + 9, 9}} {
 				p.Pixel(at[0], at[1], white)
 				p.tick()
 			}
 		}),
-		gfxCase("line", "line paints the contract's pixels, both ends included, in either direction", func(p painter) {
+		gfxCase("line", "line paints the contract's pixels, both ends included, in either direction", func(p gfxScript) {
 			for _, l := range [][4]int64{{9, 9, 9, 9}, {5, 7, 90, 7}, {5, 7, 5, 90}, {10, 10, 50, 30}, {10, 60, 50, 40}, {10, 10, 31, 100},
 				{60, 10, 40, 50}, {0, 0, 60, 60}, {-100, -30, 400, 211}, {-1 << 40, -1 << 39, 1 << 40, 1<<39 + 70}} {
 				p.Line(l[0], l[1], l[2], l[3], white)
@@ -113,7 +113,7 @@ func shapeCases() []testCase {
 		boxCase("fill-rect", "fill_rect paints width columns of height rows", (*gfx.Batch).FillRect),
 		circleCase("circle", "circle paints the rim of fill_circle's disc", (*gfx.Batch).Circle),
 		circleCase("fill-circle", "fill_circle paints the contract's disc", (*gfx.Batch).FillCircle),
-		gfxCase("fill-triangle", "fill_triangle paints each row from edge to edge", func(p painter) {
+		gfxCase("fill-triangle", "fill_triangle paints each row from edge to edge", func(p gfxScript) {
 			for _, t := range [][6]int64{{20, 10, 90, 40, 35, 77}, {35, 77, 90, 40, 20, 10}, {10, 10, 80, 10, 33, 50}, {40, 5, 9, 60, 95, 60},
 				{10, 10, 30, 30, 70, 70}, {10, 40, 90, 40, 50, 40}, {8, 8, 8, 8, 8, 8}, {-90, -50, 500, 20, 100, 400}, {160, 90, 1 << 40, -1 << 39, 1 << 40, 1 << 38}} {
 				p.FillTriangle(t[0], t[1], t[2], t[3], t[4], t[5], blue)
@@ -121,7 +121,7 @@ func shapeCases() []testCase {
 			}
 		}),
 		gfxCase("text", "text paints the built-in font, a cell for each character", textScenes),
-		gfxCase("camera", "camera moves every drawing call but clear, clip and fade", func(p painter) {
+		gfxCase("camera", "camera moves every drawing call but clear, clip and fade", func(p gfxScript) {
 			for _, at := range [][2]int64{{15, -20}, {-200, -100}, {math.MinInt64, math.MinInt64}} {
 				p.Camera(at[0], at[1])
 				p.Clip(4, 4, 300, 170)
@@ -130,7 +130,7 @@ func shapeCases() []testCase {
 				p.tick()
 			}
 		}),
-		gfxCase("clip", "no call paints outside the last clip", func(p painter) {
+		gfxCase("clip", "no call paints outside the last clip", func(p gfxScript) {
 			for _, b := range testBoxes() {
 				p.Clip(0, 0, 3, 3)
 				p.Clip(b.x, b.y, b.width, b.height)
@@ -140,7 +140,7 @@ func shapeCases() []testCase {
 				p.tick()
 			}
 		}),
-		gfxCase("fade", "fade moves the pixels toward a colour, by a clamped amount", func(p painter) {
+		gfxCase("fade", "fade moves the pixels toward a colour, by a clamped amount", func(p gfxScript) {
 			for _, amount := range []int64{0, 1, 77, 128, 254, 255, 256, -1} {
 				p.BlitScaled(sheetImage, 0, 0, 32, 24, 0, 0, 320, 168, 0)
 				p.Fade(0x8040C0, amount)
@@ -150,7 +150,7 @@ func shapeCases() []testCase {
 	}
 }
 
-func textScenes(p painter) {
+func textScenes(p gfxScript) {
 	var latin1 []rune
 	for r := rune(0); r < 256; r++ {
 		if r != '\n' {
@@ -172,7 +172,7 @@ func textScenes(p painter) {
 }
 
 // everyShape makes each drawing call once, near a point.
-func (p painter) everyShape(x, y int64) {
+func (p gfxScript) everyShape(x, y int64) {
 	p.FillRect(x+5, y+5, 30, 22, blue)
 	p.Rect(x+12, y+18, 40, 30, white)
 	p.Line(x, y+40, x+70, y+3, yellow)
@@ -187,21 +187,21 @@ func (p painter) everyShape(x, y int64) {
 
 func imageCases() []testCase {
 	return []testCase{
-		gfxCase("image", "image draws the pixels whose alpha is at least 128", func(p painter) {
+		gfxCase("image", "image draws the pixels whose alpha is at least 128", func(p gfxScript) {
 			for _, at := range [][2]int64{{10, 10}, {-9, -5}, {301, 166}} {
 				p.Clear(dusk)
 				p.Image(raggedImage, at[0], at[1])
 				p.tick()
 			}
 		}),
-		gfxCase("sprite", "sprites count across and then down, in whole tiles", func(p painter) {
+		gfxCase("sprite", "sprites count across and then down, in whole tiles", func(p gfxScript) {
 			for _, index := range []int64{0, 1, 2, 3, 4, 11, 12, -1} {
 				p.Sprite(sheetImage, index, 10, 10)
 				p.Sprite(raggedImage, index, 40, -3)
 				p.tick()
 			}
 		}),
-		gfxCase("flips", "the diagonal flip comes before the other two", func(p painter) {
+		gfxCase("flips", "the diagonal flip comes before the other two", func(p gfxScript) {
 			for _, flags := range []int64{0, 1, 2, 3, 4, 5, 6, 7, 0x101} {
 				p.SpriteFlipped(raggedImage, 1, 10, 10, flags)
 				p.SpriteFlipped(sheetImage, 6, 315, -2, flags)
@@ -209,20 +209,20 @@ func imageCases() []testCase {
 				p.tick()
 			}
 		}),
-		gfxCase("blit", "blit draws a part of an image, and nothing for what lies outside it", func(p painter) {
+		gfxCase("blit", "blit draws a part of an image, and nothing for what lies outside it", func(p gfxScript) {
 			for _, b := range []box{{4, 3, 17, 9}, {-5, -3, 20, 20}, {30, 15, 50, 50}, {40, 0, 5, 5}, {0, 0, 0, 5}, {0, 0, -5, -5}} {
 				p.Blit(raggedImage, b.x, b.y, b.width, b.height, 50, 40, 0)
 				p.Blit(raggedImage, b.x, b.y, b.width, b.height, 150, 40, 5)
 				p.tick()
 			}
 		}),
-		gfxCase("blit-scaled", "the scaled blit takes the contract's pixel for each of its own", func(p painter) {
+		gfxCase("blit-scaled", "the scaled blit takes the contract's pixel for each of its own", func(p gfxScript) {
 			for flags, b := range []box{{10, 10, 74, 42}, {10, 10, 100, 53}, {10, 10, 25, 14}, {-30, -20, 400, 250}, {5, 5, 63, 111}, {9, 9, 0, 9}, {-1 << 35, -1 << 35, 1 << 36, 1 << 36}} {
 				p.BlitScaled(raggedImage, 0, 0, 37, 21, b.x, b.y, b.width, b.height, int64(flags))
 				p.tick()
 			}
 		}),
-		gfxCase("resident-images", "an image draws from when it is handed over until it is dropped; a bad one never", func(p painter) {
+		gfxCase("resident-images", "an image draws from when it is handed over until it is dropped; a bad one never", func(p gfxScript) {
 			show := func() {
 				p.Image(spareImage, 10, 10)
 				p.tick()
@@ -240,7 +240,7 @@ func imageCases() []testCase {
 			p.Image(sheetImage, 100, 10)
 			p.tick()
 		}),
-		gfxCase("large-image", "a message may be larger than gRPC's limit of 4 MiB", func(p painter) {
+		gfxCase("large-image", "a message may be larger than gRPC's limit of 4 MiB", func(p gfxScript) {
 			p.putAsset(spareImage, p.must(gfx.EncodeImage(testPicture(gfx.MaxImageSide, 400), 0, 0)))
 			p.Image(spareImage, gfx.Width-gfx.MaxImageSide, gfx.Height-400)
 			p.tick()
@@ -249,7 +249,7 @@ func imageCases() []testCase {
 	}
 }
 
-func randomFrames(p painter) {
+func randomFrames(p gfxScript) {
 	random := rand.New(rand.NewPCG(1, 1))
 	x, y := func() int64 { return random.Int64N(400) - 40 }, func() int64 { return random.Int64N(240) - 30 }
 	size, rgb := func() int64 { return random.Int64N(90) }, func() int64 { return random.Int64N(1 << 24) }

@@ -4,7 +4,7 @@ import "github.com/prometeu-go/prometeu/sdk/gfx"
 
 func gfxStateCases() []testCase {
 	return []testCase{
-		gfxCase("frame-start", "a frame starts black, with the camera, the clip and the chosen palette reset", func(p painter) {
+		gfxCase("frame-start", "a frame starts black, with the camera, the clip and the chosen palette reset", func(p gfxScript) {
 			p.Recolor(3, red, white)
 			p.Clear(blue)
 			p.Camera(30, 30)
@@ -15,7 +15,7 @@ func gfxStateCases() []testCase {
 			p.ticks(2)
 		}),
 		gfxCase("palettes", "a palette replaces an image's colours, once, until it is reset", paletteScenes),
-		gfxCase("overlay", "the overlay and the title are never captured", func(p painter) {
+		gfxCase("overlay", "the overlay and the title are never captured", func(p gfxScript) {
 			overlay := gfx.NewCanvas()
 			overlay.Clear(0xFF00FF)
 			overlay.FillRect(0, 0, 100, 100, green)
@@ -27,12 +27,12 @@ func gfxStateCases() []testCase {
 				p.ticks(2)
 			}
 		}),
-		gfxCase("checkpoint-to-reference", "its checkpoint gives the palettes to the reference plugin", func(p painter) {
+		gfxCase("checkpoint-to-reference", "its checkpoint gives the palettes to the reference plugin", func(p gfxScript) {
 			p.fillPalettes()
 			p.swapToReference()
 			p.showPalettes()
 		}),
-		gfxCase("checkpoint-from-reference", "it takes the palettes from the reference plugin's checkpoint", func(p painter) {
+		gfxCase("checkpoint-from-reference", "it takes the palettes from the reference plugin's checkpoint", func(p gfxScript) {
 			p.swapToReference()
 			p.fillPalettes()
 			p.swapToSubject()
@@ -42,7 +42,7 @@ func gfxStateCases() []testCase {
 			p.swapToReference()
 			p.showPalettes()
 		}),
-		gfxCase("restore-while-active", "a restore replaces all of the palettes, and the empty checkpoint clears them", func(p painter) {
+		gfxCase("restore-while-active", "a restore replaces all of the palettes, and the empty checkpoint clears them", func(p gfxScript) {
 			p.fillPalettes()
 			earlier := p.checkpoint()
 			p.Recolor(0, green, red)
@@ -52,7 +52,7 @@ func gfxStateCases() []testCase {
 				p.showPalettes()
 			}
 		}),
-		gfxCase("crash-in-mid-frame", "the frame in which it crashed is drawn again, to the same pixels", func(p painter) {
+		gfxCase("crash-in-mid-frame", "the frame in which it crashed is drawn again, to the same pixels", func(p gfxScript) {
 			p.fillPalettes()
 			p.Camera(-20, -10)
 			p.Palette(7)
@@ -68,7 +68,7 @@ func gfxStateCases() []testCase {
 }
 
 // fillPalettes is a frame that changes three palettes, not in the checkpoint's order.
-func (p painter) fillPalettes() {
+func (p gfxScript) fillPalettes() {
 	p.Recolor(255, white, blue)
 	p.Recolor(7, red, green)
 	p.Recolor(7, green, dusk)
@@ -76,7 +76,7 @@ func (p painter) fillPalettes() {
 	p.tick()
 }
 
-func (p painter) showPalettes() {
+func (p gfxScript) showPalettes() {
 	for i, palette := range []int64{0, 7, 255} {
 		p.Palette(palette)
 		p.Image(raggedImage, 50*int64(i), 10)
@@ -84,7 +84,7 @@ func (p painter) showPalettes() {
 	p.tick()
 }
 
-func paletteScenes(p painter) {
+func paletteScenes(p gfxScript) {
 	p.fillPalettes()
 	p.showPalettes()
 	// Shapes keep their colours, and a palette that doesn't exist is ignored.

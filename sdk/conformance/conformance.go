@@ -8,6 +8,10 @@
 //
 // The package starts no process. It reaches plugins through a Dialer, and gives
 // them only scratch files.
+//
+// The cases_*.go files hold the scripts, and script.go records one. player.go plays a recording, rebuild.go acts out
+// the console's swaps and recoveries, and compare*.go judge a reply. To add a check, write a script that makes the
+// calls: it needs no expected pixels or samples, since the reference gives those.
 package conformance
 
 import (

@@ -61,6 +61,7 @@ func (p *player) start() error {
 	return err
 }
 
+// swap replaces the instance between two requests, as the console does in a swap.
 func (p *player) swap(dial Dialer, description string) error {
 	p.after = description
 	return p.rebuild(dial)

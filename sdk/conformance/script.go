@@ -37,15 +37,17 @@ func (s suite) record(ctx context.Context, each testCase) *script {
 }
 
 // file is one of the files that the plugin starts with. A name that ends in a slash is a folder.
-func (s *script) file(name string, content []byte) { s.lay(wire.FileRecord(0, name, content)) }
+func (s *script) file(name string, content []byte) {
+	s.addStartingFile(wire.FileRecord(0, name, content))
+}
 
 func (s *script) link(name, target string) {
 	record := wire.FileRecord(0, name, []byte(target))
 	record.Type = recordLink
-	s.lay(record)
+	s.addStartingFile(record)
 }
 
-func (s *script) lay(record wire.Record) {
+func (s *script) addStartingFile(record wire.Record) {
 	if s.err == nil {
 		s.records, s.err = append(s.records, record), s.reference.play(record)
 	}

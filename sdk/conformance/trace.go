@@ -93,6 +93,8 @@ func (t *Trace) check(record wire.Record) error {
 }
 
 // checkRequest accepts only what a console could have sent, since plugins rely on that.
+//
+// A malformed request would make a sound plugin fail, and the blame would then be the trace's and not the plugin's.
 func checkRequest(c *contract.Contract, request *wire.Request) error {
 	var params []contract.Field
 	switch request.Op {

@@ -44,13 +44,13 @@ func replay(t *testing.T, file []byte, dial Dialer) (*ReplayReport, error) {
 }
 
 func changeScore(s *script) {
-	saver{s}.load("score")
-	saver{s}.save("score", "new")
+	fsScript{s}.load("score")
+	fsScript{s}.save("score", "new")
 	s.tick()
 }
 
 func TestReplayNamesTheFirstFrameThatDiffers(t *testing.T) {
-	file := traceBytes(t, "gfx", gameRecords(t, "gfx", gfxCase("", "", func(p painter) {
+	file := traceBytes(t, "gfx", gameRecords(t, "gfx", gfxCase("", "", func(p gfxScript) {
 		p.ticks(7)
 		for range 2 {
 			p.FillRect(1, 2, 3, 4, white)

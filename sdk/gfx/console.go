@@ -49,6 +49,7 @@ type Console struct {
 
 	presenter *presenter
 
+	// mutex guards the rest, since a display reports input from goroutines of its own.
 	mutex  sync.Mutex
 	active bool
 	input  input // as the display last gave it

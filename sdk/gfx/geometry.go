@@ -49,8 +49,8 @@ func advance(position int64, distance uint64) int64 {
 	return position + int64(distance)
 }
 
-// retreat is position - distance. It stops at the least int64.
-func retreat(position int64, distance uint64) int64 {
+// saturatingSub is position - distance. It stops at the least int64.
+func saturatingSub(position int64, distance uint64) int64 {
 	return ^advance(^position, distance)
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/plugin"
 )
 
-// patience is how long anything waits for a display, before it takes the display to be stuck.
-const patience = 500 * time.Millisecond
+// stuckTimeout is how long anything waits for a display, before it takes the display to be stuck.
+const stuckTimeout = 500 * time.Millisecond
 
 // presenter carries frames from the goroutine that draws to the one that shows. It holds
 // only the latest frame, so a slow display skips some and never holds up a reply.
@@ -20,6 +20,7 @@ type presenter struct {
 	progress chan struct{} // the display took a frame, or finished with it
 	stopped  chan struct{}
 
+	// mutex guards the rest, which the drawing goroutine writes and the showing one takes. It is never held during Show.
 	mutex    sync.Mutex
 	latest   Frame
 	overlay  *Frame
@@ -27,7 +28,7 @@ type presenter struct {
 	hasFrame bool // a frame or an overlay has come
 	unshown  bool // the display has yet to take it
 	showing  bool
-	stuck    bool // patience ran out, and the display hasn't moved since
+	stuck    bool // stuckTimeout passed, and the display hasn't moved since
 }
 
 func newPresenter() *presenter {
@@ -85,7 +86,7 @@ func (p *presenter) await(condition func() bool) {
 		var timedOut bool
 		select {
 		case <-p.progress:
-		case <-time.After(patience):
+		case <-time.After(stuckTimeout):
 			timedOut = true
 		}
 		p.mutex.Lock()

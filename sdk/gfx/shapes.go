@@ -111,7 +111,7 @@ func (c *Canvas) FillCircle(x, y, radius, color int64) {
 	disc, rows := c.disc(x, y, radius)
 	for row := rows.from; row < rows.until; row++ {
 		reach := disc.reach(gap(int64(row), disc.y))
-		c.fillRow(row, retreat(disc.x, reach), advance(disc.x, reach), paint)
+		c.fillRow(row, saturatingSub(disc.x, reach), advance(disc.x, reach), paint)
 	}
 }
 
@@ -126,7 +126,7 @@ func (c *Canvas) Circle(x, y, radius, color int64) {
 			// The rim is what the next row outward leaves uncovered, and at least the row's ends.
 			inner = min(disc.reach(dy+1)+1, outer)
 		}
-		c.fillRow(row, retreat(disc.x, outer), retreat(disc.x, inner), paint)
+		c.fillRow(row, saturatingSub(disc.x, outer), saturatingSub(disc.x, inner), paint)
 		c.fillRow(row, advance(disc.x, inner), advance(disc.x, outer), paint)
 	}
 }
@@ -144,10 +144,10 @@ func (c *Canvas) disc(x, y, radius int64) (disc, span) {
 	}
 	d := disc{radius: uint64(radius)}
 	d.x, d.y = c.toScreen(x, y)
-	if c.clip.x.between(retreat(d.x, d.radius), advance(d.x, d.radius)).empty() {
+	if c.clip.x.between(saturatingSub(d.x, d.radius), advance(d.x, d.radius)).empty() {
 		return d, span{}
 	}
-	return d, c.clip.y.between(retreat(d.y, d.radius), advance(d.y, d.radius))
+	return d, c.clip.y.between(saturatingSub(d.y, d.radius), advance(d.y, d.radius))
 }
 
 // reach is how far the disc extends to each side, dy rows from its centre.

@@ -37,7 +37,7 @@ type Sink struct {
 }
 
 type recording struct {
-	sync.Mutex
+	sync.Mutex // guards data, which the recorder appends to while a test reads it
 	data []byte
 }
 

@@ -25,7 +25,7 @@ const (
 type client struct {
 	net.Conn
 	root  uint32
-	mutex sync.Mutex
+	mutex sync.Mutex // guards the connection, so that a request gets its own reply
 }
 
 func dial(socket, cookie string) (*client, error) {

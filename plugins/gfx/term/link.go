@@ -10,10 +10,10 @@ import (
 // old frames. So now and then the terminal is asked for its status, and its answer says that
 // it has read that far. While it is too far behind, frames are skipped.
 const (
-	statusQuestion  = "\x1b[5n"
-	bytesPerAsking  = 16 << 10
-	maxUnanswered   = 2
-	answerTimeLimit = 5 * time.Second
+	statusQuestion   = "\x1b[5n"
+	bytesPerQuestion = 16 << 10
+	maxUnanswered    = 2
+	answerTimeLimit  = 5 * time.Second
 )
 
 // link is the way out to the terminal.
@@ -34,7 +34,7 @@ func (l *link) send(output []byte) error {
 	if len(output) == 0 {
 		return nil
 	}
-	if l.unasked += len(output); l.unasked >= bytesPerAsking && l.unanswered < maxUnanswered {
+	if l.unasked += len(output); l.unasked >= bytesPerQuestion && l.unanswered < maxUnanswered {
 		output = append(output, statusQuestion...)
 		l.unasked = 0
 		l.unanswered++

@@ -64,6 +64,7 @@ type terminal struct {
 	keyboard    keyboard
 	pointerDown bool
 
+	// mutex guards the screen pointer, which the goroutine that reads the terminal replaces while another shows frames.
 	mutex sync.Mutex
 	// screen is nil until the size is known, and is replaced whenever all must be drawn anew.
 	screen *screen

@@ -61,6 +61,7 @@ func flacError(err error) error {
 	return fmt.Errorf("it is damaged (%w)", err)
 }
 
+// standardLog guards the output of package log, so that parallel imports don't restore each other's muted one.
 var standardLog sync.Mutex
 
 // muteStandardLog hides the plea for test files that the library logs, at two rates, for every frame.

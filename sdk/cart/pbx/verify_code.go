@@ -7,10 +7,13 @@ import (
 
 // codeChecker runs a function's code on types instead of values. After the first fault its methods go on
 // harmlessly, so that each operation reads as its stack effect.
+//
+// One pass is enough because blocks take and leave nothing on the stack, and each local has one type. So where two
+// paths meet there is nothing to merge, and a loop needs no second look.
 type codeChecker struct {
 	program   *Program
 	function  *Function
-	isBoot    bool
+	isBoot    bool // this is function 0, which alone may end the frame
 	endsFrame bool
 	stack     []Type
 	blocks    []openBlock
@@ -26,6 +29,7 @@ type openBlock struct {
 	left    bool // some path other than its last instruction reaches its end
 }
 
+// check verifies one function. All state starts afresh except slotsLeft, which bounds the work for the whole program.
 func (c *codeChecker) check(index int) error {
 	function := &c.program.Functions[index]
 	*c = codeChecker{program: c.program, function: function, isBoot: index == 0, stack: c.stack[:0], reachable: true, slotsLeft: c.slotsLeft}
@@ -58,12 +62,15 @@ func (c *codeChecker) errorAt(at int, reason string) error {
 	return err
 }
 
+// fail keeps only the first fault, since later ones follow from it.
 func (c *codeChecker) fail(format string, args ...any) {
 	if c.fault == "" {
 		c.fault = fmt.Sprintf(format, args...)
 	}
 }
 
+// step checks operands and placement before anything else, and in unreachable code too. The cases below, and the VM
+// after them, then index the program's tables with no test of their own.
 func (c *codeChecker) step(in Instruction) {
 	if !in.Op.valid() {
 		c.fail("no such operation")
@@ -156,6 +163,7 @@ func (c *codeChecker) declared(t int64, kind Kind) *TypeDef {
 	return definition
 }
 
+// base is the height below which the innermost block may not pop.
 func (c *codeChecker) base() int {
 	if len(c.blocks) == 0 {
 		return 0
@@ -163,6 +171,8 @@ func (c *codeChecker) base() int {
 	return c.blocks[len(c.blocks)-1].base
 }
 
+// push counts every slot, because one instruction can move many, and the translator's time follows slots and not
+// instructions.
 func (c *codeChecker) push(types ...Type) {
 	c.stack = append(c.stack, types...)
 	if c.slotsLeft -= len(types); c.slotsLeft < 0 {
@@ -203,6 +213,8 @@ func (c *codeChecker) apply(signature Signature) {
 	c.push(signature.Results...)
 }
 
+// applyShape does an operation whose stack effect is fixed. A shape has a letter for each slot popped, a colon, and
+// one for each pushed.
 func (c *codeChecker) applyShape(shape string) {
 	colon := 0
 	for shape[colon] != ':' {
@@ -222,6 +234,8 @@ func (c *codeChecker) expectEmptyBlock() {
 	}
 }
 
+// closeBlock works out whether the code after a block can run. It can if the block's last instruction falls through,
+// if a branch leaves the block, or if the block may be skipped: an if with no else, or a loop of no rounds.
 func (c *codeChecker) closeBlock(op Op) {
 	if len(c.blocks) == 0 || op == OpElse && c.blocks[len(c.blocks)-1].op != OpIf {
 		c.fail("there is no block for it to close")
@@ -258,6 +272,7 @@ func (c *codeChecker) controlOperation(in Instruction) {
 			c.pop(Bool)
 		}
 		target := &c.blocks[len(c.blocks)-1-int(in.A)]
+		// A branch to a loop starts its next round, and so is no way out of it.
 		target.left = target.left || !target.op.Repeats()
 		c.reachable = in.Op == OpBrIf
 	case OpRet, OpFrameRet:

@@ -37,6 +37,7 @@ func (b *bitmap) set(from, until uint32) {
 	chunks[until/64] |= mask &^ (allBits << (until % 64))
 }
 
+// nextClear returns the first clear bit from a position on. There always is one, past the end.
 func (b bitmap) nextClear(from uint32) uint32 {
 	for ; int(from/64) < len(b); from = from&^63 + 64 {
 		if rest := ^b[from/64] >> (from % 64); rest != 0 {

@@ -21,6 +21,7 @@ func (h *Heap) Collect() {
 
 	h.Next, h.Limit, h.smallCursor, h.allocated = 0, 0, 0, 0
 	clear(h.largeCursors[:])
+	// Allocating twice the live size between collections keeps the cost of marking in proportion to allocation.
 	h.allowance = max(minAllowance, min(2*h.live, max(MaxLive-h.live, nearLimitAllowance)))
 	h.Collections++
 }
@@ -39,6 +40,9 @@ func (h *Heap) visitAll(base uint32, offsets []uint32) {
 	h.Work += int64(len(offsets)) * referenceCost
 }
 
+// mark covers an object's words and queues what it refers to. The queue is a slice and not recursion, so a long list
+// can't overflow Go's stack. An array's elements lie apart from it with no header of their own, and are covered
+// through it.
 func (h *Heap) mark(object uint32) {
 	h.Work += objectCost
 	header := h.memory.Uint32(object)
@@ -63,6 +67,7 @@ func (h *Heap) mark(object uint32) {
 	}
 }
 
+// cover marks words as live. It is all the sweeping there is: what no call covers is free.
 func (h *Heap) cover(address, size uint32) {
 	from := (address - h.layout.HeapStart) / abi.Word
 	until := from + size/abi.Word

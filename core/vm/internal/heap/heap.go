@@ -3,6 +3,9 @@
 // The collector is precise and never moves an object. Marking sets one bit for every word that a live object
 // covers, so the runs of clear bits are the free space and there is no sweep. Allocation bumps a pointer through
 // one such run after another; translated code does the bumping itself, and calls here only for the next run.
+//
+// Objects stay put so that translated code can keep addresses in registers across a collection. When to collect
+// depends on bytes allocated and never on time, so the cycles charged to a game are the same on every run.
 package heap
 
 import (
@@ -58,7 +61,7 @@ type Heap struct {
 	top                  uint32 // above everything handed out since the last collection, and everything live
 	live                 int64
 	allocated, allowance int64 // bytes handed out since the last collection, and how many call for the next
-	pending              []uint32
+	pending              []uint32 // objects that are seen and not yet marked
 }
 
 // New makes an empty heap. The roots function visits every reference outside the heap but the globals.
@@ -91,6 +94,7 @@ func (h *Heap) Allocate(size int64) (uint32, error) {
 	if h.live+size > MaxLive {
 		return 0, ErrFull
 	}
+	// Holes too small to be worth a span are the last resort before failing.
 	for _, smallestHole := range []uint32{minSpan, 0} {
 		if address, found := h.place(uint32(size), smallestHole); found {
 			return address, nil
@@ -99,6 +103,8 @@ func (h *Heap) Allocate(size int64) (uint32, error) {
 	return 0, ErrFragmented
 }
 
+// allocateUnderStress overwrites every free word, so that code which kept a reference hidden from the collector reads
+// nonsense at once.
 func (h *Heap) allocateUnderStress(size uint32) (uint32, error) {
 	top := h.top
 	h.Collect()
@@ -119,6 +125,8 @@ func (h *Heap) CollectIfDue() {
 	}
 }
 
+// place finds room without collecting. A small object starts a new bump span, which needs no bits because the cursor
+// has passed it. A large one lies ahead of that cursor, so it is marked as used.
 func (h *Heap) place(size, smallestHole uint32) (uint32, bool) {
 	if size > smallObject {
 		words := size / abi.Word

@@ -50,6 +50,7 @@ func (s *scope) open() bool {
 	return s != nil && !s.closed
 }
 
+// valueKey identifies a computation for value numbering: two nodes with one key give the same value.
 type valueKey struct {
 	imm       int64
 	arguments [3]int32
@@ -167,8 +168,8 @@ func keyOf(op Op, t Type, imm int64, args ...*Node) valueKey {
 	return key
 }
 
-// recall returns a value that was computed earlier, if it is still good here.
-func (b *Builder) recall(key valueKey) *Node {
+// lookupValue returns a value that was computed earlier, if it is still good here.
+func (b *Builder) lookupValue(key valueKey) *Node {
 	known, found := b.values[key]
 	if found && known.scope.open() && known.time >= b.written[key.class] && b.allocated-known.size <= maxReuseDistance {
 		return known.value
@@ -176,7 +177,7 @@ func (b *Builder) recall(key valueKey) *Node {
 	return nil
 }
 
-func (b *Builder) remember(key valueKey, value *Node, within *scope) {
+func (b *Builder) recordValue(key valueKey, value *Node, within *scope) {
 	if b.reachable {
 		b.values[key] = numbered{value, within, b.clock, b.allocated}
 	}
@@ -194,7 +195,7 @@ func (b *Builder) pinned(op Op, t Type, imm int64, args ...*Node) *Node {
 
 // number finds or makes a node. It places a new one outside every loop that it can leave, down to leastDepth.
 func (b *Builder) number(key valueKey, leastDepth int, args ...*Node) *Node {
-	if known := b.recall(key); known != nil {
+	if known := b.lookupValue(key); known != nil {
 		return known
 	}
 	node := b.newNode(key.op, key.valueType, args...)
@@ -206,7 +207,7 @@ func (b *Builder) number(key valueKey, leastDepth int, args ...*Node) *Node {
 	} else {
 		b.append(node)
 	}
-	b.remember(key, node, node.scope)
+	b.recordValue(key, node, node.scope)
 	return node
 }
 
@@ -222,18 +223,18 @@ func (b *Builder) placement(depth int, args ...*Node) int {
 	return depth
 }
 
-// decided returns a condition's value, if the code so far settles it.
-func (b *Builder) decided(condition *Node) (value, known bool) {
+// knownCondition returns a condition's value, if the code so far settles it.
+func (b *Builder) knownCondition(condition *Node) (value, known bool) {
 	switch {
 	case condition.Op == Const:
 		return condition.Imm != 0, true
 	case condition.Op == Not:
-		value, known = b.decided(condition.Args[0])
+		value, known = b.knownCondition(condition.Args[0])
 		return !value, known
 	case condition.factScope.open():
 		return condition.fact, true
 	case condition.Op == LessUnsigned && b.nonNegative(condition.Args[0]):
-		if signed := b.recall(keyOf(Less, Bool, 0, condition.Args...)); signed != nil && signed.factScope.open() && signed.fact {
+		if signed := b.lookupValue(keyOf(Less, Bool, 0, condition.Args...)); signed != nil && signed.factScope.open() && signed.fact {
 			return true, true
 		}
 	}
@@ -244,7 +245,7 @@ func (b *Builder) nonNegative(value *Node) bool {
 	if value.low >= 0 {
 		return true
 	}
-	negative := b.recall(keyOf(Less, Bool, 0, value, b.Int(0)))
+	negative := b.lookupValue(keyOf(Less, Bool, 0, value, b.Int(0)))
 	return negative != nil && negative.factScope.open() && !negative.fact
 }
 
@@ -260,7 +261,7 @@ func (b *Builder) Assume(condition *Node, value bool) {
 
 // Check Traps at the site unless the condition holds. The details, two or none, go to the Trap's message.
 func (b *Builder) Check(condition *Node, site func() *abi.Site, details ...*Node) {
-	if holds, known := b.decided(condition); !known {
+	if holds, known := b.knownCondition(condition); !known {
 		b.append(b.newControl(Check, Detail{Site: site()}, slices.Concat([]*Node{condition}, details)...))
 		b.Assume(condition, true)
 	} else if !holds {

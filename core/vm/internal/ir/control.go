@@ -42,7 +42,7 @@ func (b *Builder) BeginBlock() *Node { return b.openBlock(b.newControl(Block, De
 
 // BeginIf opens a block that runs if the condition holds. It must have an Else before its End.
 func (b *Builder) BeginIf(condition *Node) *Node {
-	holds, known := b.decided(condition)
+	holds, known := b.knownCondition(condition)
 	if known {
 		block := b.openBlock(b.newControl(Block, Detail{}))
 		block.skipsElse, block.skipsThen = holds, !holds
@@ -133,7 +133,7 @@ func (b *Builder) Branch(target *Node, values ...*Node) {
 
 // BranchIf is Branch if the condition holds.
 func (b *Builder) BranchIf(condition, target *Node, values ...*Node) {
-	holds, known := b.decided(condition)
+	holds, known := b.knownCondition(condition)
 	if known && holds {
 		b.Branch(target, values...)
 	} else if !known && b.reachable {

@@ -9,7 +9,7 @@ func (b *Builder) Finish(results []Type, newIndex func() int, emit func(*Functio
 	block := b.popBlock()
 	block.node.Body = b.takeList(&block)
 	block.node.Results = b.results(block.node, results)
-	prune(block.node)
+	eliminateDeadCode(block.node)
 	for _, function := range b.split(b.function, newIndex) {
 		b.meter(function)
 		function.Nodes = b.Size() + 1
@@ -18,8 +18,8 @@ func (b *Builder) Finish(results []Type, newIndex func() int, emit func(*Functio
 	}
 }
 
-// prune removes every node and result that has no effect and that nothing needs.
-func prune(outermost *Node) {
+// eliminateDeadCode removes every node and result that has no effect and that nothing needs.
+func eliminateDeadCode(outermost *Node) {
 	var pending []*Node
 	need := func(node *Node) {
 		if !node.live {
@@ -77,6 +77,8 @@ func visitInputs(node *Node, visit func(*Node)) {
 	}
 }
 
+// sweep drops the nodes that aren't marked live. A dead result goes from its block and from every branch to it, so
+// that they stay in step.
 func sweep(nodes []*Node) []*Node {
 	nodes = slices.DeleteFunc(nodes, func(node *Node) bool { return !node.live })
 	for _, node := range nodes {

@@ -70,7 +70,7 @@ func (p Place) key() valueKey {
 // Load reads a place, unless its value is known. If a loop doesn't change it, it is read before the loop.
 func (b *Builder) Load(place Place) *Node {
 	key := place.key()
-	if known := b.recall(key); known != nil {
+	if known := b.lookupValue(key); known != nil {
 		return known
 	}
 	depth := len(b.loops)
@@ -123,7 +123,7 @@ func (b *Builder) store(op Op, place Place, value *Node) *Node {
 // Know records the value that a place holds now.
 func (b *Builder) Know(place Place, value *Node) {
 	if cutsBits := place.Type == Int && place.Width == 1; !cutsBits {
-		b.remember(place.key(), value, b.scope)
+		b.recordValue(place.key(), value, b.scope)
 	}
 }
 

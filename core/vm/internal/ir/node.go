@@ -7,6 +7,17 @@
 // drops checks that can't fail, and moves invariant work out of loops. Finish then removes dead code, splits what
 // is too large to compile quickly, meters fuel, and finds the references that the collector must see. Every step
 // takes about linear time.
+//
+// The control flow is structured, so no dominator tree is needed: a value may be used wherever the scope that made it
+// is still open. Read it in this order:
+//
+//	node.go                           the tree
+//	builder.go                        value numbering, loop-invariant code motion, and the facts that checks establish
+//	control.go, selects.go            blocks and loops; branches that become conditional moves
+//	values.go, integers.go            constant folding, and the range analysis that removes checks
+//	memory.go                         alias classes, and the reuse of loads
+//	finish.go                         dead-code elimination, and then the three passes below
+//	split.go, fuel.go, roots.go       outlining, the frame's budget, and the collector's stack maps
 package ir
 
 import "github.com/prometeu-go/prometeu/core/vm/internal/abi"

@@ -15,6 +15,8 @@ type lifetime struct {
 	loopEnd     *int32 // the end of the outermost loop that uses the value without defining it
 }
 
+// rootFinder numbers the points of a function in the order of its text, and notes where each reference is made and
+// last used. That is coarser than liveness on each path, but takes one walk.
 type rootFinder struct {
 	frame       *abi.Frame
 	point       int32
@@ -75,6 +77,8 @@ func (f *rootFinder) define(values ...*Node) {
 	}
 }
 
+// use extends a lifetime. A value from outside a loop is needed again in the next round, so it lives to the loop's
+// end.
 func (f *rootFinder) use(value *Node, point int32) {
 	if value.Type < Reference || value.Op == Const {
 		return
@@ -86,6 +90,7 @@ func (f *rootFinder) use(value *Node, point int32) {
 	}
 }
 
+// walk gives each node two points, so that an argument can die either before the node's collection or after it.
 func (f *rootFinder) walk(nodes []*Node) {
 	for _, node := range nodes {
 		f.point += 2

@@ -17,6 +17,7 @@ type splitter struct {
 	uses      []int32 // by node, in the whole function
 }
 
+// split returns the function and those that were cut from it. A small one is passed over without counting its uses.
 func (b *Builder) split(function *Function, newIndex func() int) []*Function {
 	s := splitter{builder: b, parent: function, newIndex: newIndex, functions: []*Function{function}}
 	if b.Size() > maxWeight/2 {

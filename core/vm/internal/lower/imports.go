@@ -135,11 +135,11 @@ func (a *activation) intrinsic(in pbx.Instruction) {
 func (a *activation) expandIntrinsic(in pbx.Instruction) {
 	switch _, service := builtin(a.program.Intrinsics[in.A].Name); service {
 	case abi.Slice:
-		a.withFastWay(in, service, a.fastSlice)
+		a.withFastPath(in, service, a.fastSlice)
 	case abi.BytesCopy:
-		a.withFastWay(in, service, a.fastCopy)
+		a.withFastPath(in, service, a.fastCopy)
 	case abi.IntToStr:
-		a.withFastWay(in, service, a.fastDigits)
+		a.withFastPath(in, service, a.fastDigits)
 	}
 }
 

@@ -7,6 +7,10 @@
 // Every check of a game's safety is made here. The optimizer drops one only when it has proved it.
 //
 // No verified program is refused, and the time is linear in its size and in the slots that pbx.Verify lets it move.
+//
+// Start with lower.go and activation.go, whose step has a case for each kind of instruction. analysis.go and
+// effects.go learn beforehand what each call may write, and flow.go which locals each block changes: the optimizer
+// works in one pass, so it must know both when it opens a loop.
 package lower
 
 import (

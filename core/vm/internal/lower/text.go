@@ -61,8 +61,8 @@ func (a *activation) concatenate(count int) {
 	}))
 }
 
-// withFastWay performs an intrinsic by fast, unless that branches to slow; then its service performs it.
-func (a *activation) withFastWay(in pbx.Instruction, service abi.Service, fast func(args []*ir.Node, slow *ir.Node) []*ir.Node) {
+// withFastPath performs an intrinsic by fast, unless that branches to slow; then its service performs it.
+func (a *activation) withFastPath(in pbx.Instruction, service abi.Service, fast func(args []*ir.Node, slow *ir.Node) []*ir.Node) {
 	intrinsic := a.program.Intrinsics[in.A]
 	done, slow := a.BeginBlock(), a.BeginBlock()
 	a.Branch(done, fast(a.stack[len(a.stack)-len(intrinsic.Params):], slow)...)

@@ -24,7 +24,7 @@ func (b *body) assign(stmt *ast.Assign) (stmts []hir.Stmt) {
 		return nil
 	}
 	if stmt.Operator != lex.Assign {
-		place = pin(&stmts, place)
+		place = evaluateOnce(&stmts, place)
 	}
 	return append(stmts, &hir.Assign{Place: place, Value: b.assignedValue(stmt, place)})
 }
@@ -46,21 +46,21 @@ func (b *body) assignToMap(stmt *ast.Assign, table, key hir.Expr) (stmts []hir.S
 	if stmt.Operator == lex.Assign {
 		value = b.valueAs(stmt.Value, table.Type().Element)
 	} else {
-		table, key = hold(&stmts, table), hold(&stmts, key)
+		table, key = storeInTemp(&stmts, table), storeInTemp(&stmts, key)
 		value = b.assignedValue(stmt, b.callBuiltin(stmt, "at", table, key))
 	}
 	return append(stmts, &hir.Evaluate{Value: b.callBuiltin(stmt, "set", table, key, value)})
 }
 
-// pin computes once what leads to a place, so that it can be both read and written.
-func pin(stmts *[]hir.Stmt, place hir.Expr) hir.Expr {
+// evaluateOnce computes once what leads to a place, so that it can be both read and written.
+func evaluateOnce(stmts *[]hir.Stmt, place hir.Expr) hir.Expr {
 	switch place := place.(type) {
 	case *hir.Field:
-		place.Of = hold(stmts, place.Of)
+		place.Of = storeInTemp(stmts, place.Of)
 	case *hir.Element:
-		place.Of, place.Index = hold(stmts, place.Of), hold(stmts, place.Index)
+		place.Of, place.Index = storeInTemp(stmts, place.Of), storeInTemp(stmts, place.Index)
 	case *hir.Part:
-		pin(stmts, place.Of)
+		evaluateOnce(stmts, place.Of)
 	}
 	return place
 }

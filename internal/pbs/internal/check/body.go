@@ -29,9 +29,12 @@ type body struct {
 	fixed map[*hir.Local]string
 
 	loop      *loop
+	// reachable tells whether control can get to the statement being checked. It decides whether a return is missing.
 	reachable bool
 }
 
+// variable is a local's entry in its scope. It links to the one that it shadows, so leaving a block costs only that
+// block's variables.
 type variable struct {
 	name   ast.Name
 	local  *hir.Local
@@ -45,6 +48,8 @@ func (c *checker) newBody(here scope) *body {
 
 func (b *body) inConstant() bool { return b.initializes != nil && b.initializes.Kind == ast.ConstDecl }
 
+// checkFunction passes over a body with a syntax error, since what is left of it would only give errors that aren't
+// there.
 func (c *checker) checkFunction(f *function) {
 	if f.decl.Damaged {
 		return
@@ -152,6 +157,7 @@ func (b *body) appendStatement(stmts []hir.Stmt, stmt ast.Stmt) []hir.Stmt {
 	return append(append(stmts, &hir.Line{At: stmt.Where().Start}), b.statement(stmt)...)
 }
 
+// statement gives a list, since one statement of the source may need temporaries, or fold away to nothing.
 func (b *body) statement(stmt ast.Stmt) []hir.Stmt {
 	switch stmt := stmt.(type) {
 	case *ast.Let:
@@ -178,6 +184,7 @@ func (b *body) statement(stmt ast.Stmt) []hir.Stmt {
 	return b.returnStatement(stmt.(*ast.Return))
 }
 
+// let checks the value before it declares the names, so `let x = x + 1;` reads the outer x.
 func (b *body) let(let *ast.Let) (stmts []hir.Stmt) {
 	var value hir.Expr
 	var t *types.Type
@@ -195,7 +202,7 @@ func (b *body) let(let *ast.Let) (stmts []hir.Stmt) {
 		b.fail(let.Value, diag.Type, "expected a tuple of %s, found `%s`", diag.Plural(len(let.Names), "part"), t).Hint("write `_` for a part that you don't need")
 		value = invalid
 	}
-	value = hold(&stmts, value)
+	value = storeInTemp(&stmts, value)
 	for i, name := range let.Names {
 		piece := invalid
 		if !isInvalid(value) {
@@ -206,14 +213,16 @@ func (b *body) let(let *ast.Let) (stmts []hir.Stmt) {
 	return stmts
 }
 
+// evaluate checks an expression that stands as a statement. Dropping a status is an error, since a failed save would
+// otherwise pass unseen.
 func (b *body) evaluate(expr ast.Expr) []hir.Stmt {
 	o := b.expression(expr)
 	_, isCall := expr.(*ast.Call)
 	_, isHandle := expr.(*ast.Handle)
 	_, isPropagate := expr.(*ast.Propagate)
 	switch {
-	case o.natural() == types.Invalid:
-	case o.open != nil || !isCall && !isHandle && !isPropagate:
+	case o.defaultType() == types.Invalid:
+	case o.untyped != nil || !isCall && !isHandle && !isPropagate:
 		b.reportUnusedValue(expr, o)
 	case isStatus(o.value):
 		b.fail(expr, diag.IgnoredStatus, "this call can fail, and its `%s` is ignored", o.value.Type()).
@@ -232,6 +241,8 @@ func isStatus(value hir.Expr) bool {
 	return first.IsStatus || first.Kind == types.KindResult || isHostCall && first.Kind == types.KindEnum
 }
 
+// returnStatement makes what follows unreachable even if it is wrong, so that one mistake isn't also reported as a
+// missing return.
 func (b *body) returnStatement(stmt *ast.Return) []hir.Stmt {
 	defer func() { b.reachable = false }()
 	if b.function == nil {
@@ -247,7 +258,7 @@ func (b *body) returnStatement(stmt *ast.Return) []hir.Stmt {
 		return []hir.Stmt{&hir.Return{Value: b.valueAs(stmt.Value, result)}}
 	default:
 		o := b.expression(stmt.Value)
-		if t := o.natural(); t != types.Void && t != types.Invalid {
+		if t := o.defaultType(); t != types.Void && t != types.Invalid {
 			entry := b.fail(stmt.Value, diag.Type, "`%s` returns nothing, but this is %s", name, o)
 			if t != nil {
 				entry.Hint("to return it, write `-> %s` after the parameters", t)

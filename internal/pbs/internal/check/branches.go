@@ -10,16 +10,16 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
 )
 
-// fork tracks reachability across branches that start from one point and meet again.
-type fork struct {
+// branchPoint tracks reachability across branches that start from one point and meet again.
+type branchPoint struct {
 	*body
 	entered, rejoined bool
 }
 
-func (b *body) fork() *fork { return &fork{body: b, entered: b.reachable} }
+func (b *body) branchPoint() *branchPoint { return &branchPoint{body: b, entered: b.reachable} }
 
 // branch checks one of the branches.
-func (f *fork) branch(check func()) {
+func (f *branchPoint) branch(check func()) {
 	f.reachable = f.entered
 	f.scoped(check)
 	f.rejoined = f.rejoined || f.reachable
@@ -37,13 +37,13 @@ func (b *body) condition(clause ast.Clause) (condition hir.Expr, binding []hir.S
 		return invalid, nil
 	}
 	var stmts []hir.Stmt
-	optional = hold(&stmts, optional)
+	optional = storeInTemp(&stmts, optional)
 	variable := b.declare(*clause.Binding, optional.Type().Element)
-	return after(stmts, isPresent(optional)), []hir.Stmt{&hir.Assign{Place: variable, Value: payload(optional)}}
+	return sequence(stmts, isPresent(optional)), []hir.Stmt{&hir.Assign{Place: variable, Value: payload(optional)}}
 }
 
 func (b *body) ifChain(chain *ast.If, end ending) []hir.Stmt {
-	clauses, paths := make([]hir.Clause, len(chain.Clauses)), b.fork()
+	clauses, paths := make([]hir.Clause, len(chain.Clauses)), b.branchPoint()
 	for i, clause := range chain.Clauses {
 		paths.branch(func() {
 			clauses[i].Condition, clauses[i].Body = b.condition(clause)
@@ -56,18 +56,18 @@ func (b *body) ifChain(chain *ast.If, end ending) []hir.Stmt {
 			otherwise = b.block(chain.Else, end)
 		}
 	})
-	return choose(clauses, otherwise)
+	return ifElseChain(clauses, otherwise)
 }
 
-// outcomes collects the values of branches. Their type is not known until all are seen, so each branch ends with an
+// branchValues collects the values of branches. Their type is not known until all are seen, so each branch ends with an
 // assignment that is filled in later.
-type outcomes struct {
+type branchValues struct {
 	*body
 	values []operand
 	stores []*hir.Assign
 }
 
-func (o *outcomes) end(tail ast.Expr, block *ast.Block) []hir.Stmt {
+func (o *branchValues) end(tail ast.Expr, block *ast.Block) []hir.Stmt {
 	value := operand{value: invalid}
 	if tail != nil {
 		value = o.operand(tail)
@@ -80,7 +80,7 @@ func (o *outcomes) end(tail ast.Expr, block *ast.Block) []hir.Stmt {
 }
 
 // storeIn finishes the branches, and tells whether every value has the result's type.
-func (o *outcomes) storeIn(result *hir.Local) bool {
+func (o *branchValues) storeIn(result *hir.Local) bool {
 	values := o.convertAll(o.values, result.T)
 	for i, store := range o.stores {
 		store.Place, store.Value = result, values[i]
@@ -88,23 +88,23 @@ func (o *outcomes) storeIn(result *hir.Local) bool {
 	return !slices.ContainsFunc(values, isInvalid)
 }
 
-func (b *body) ifValue(chain *ast.If) *open {
-	branches := &outcomes{body: b}
+func (b *body) ifValue(chain *ast.If) *untyped {
+	branches := &branchValues{body: b}
 	stmts := b.ifChain(chain, branches.end)
-	natural := commonType(branches.values)
+	defaultType := commonType(branches.values)
 	if chain.Else == nil {
 		b.fail(chain, diag.Type, "an `if` that gives a value needs an `else`").Hint("add `else { other }`")
-		natural = types.Invalid
+		defaultType = types.Invalid
 	}
-	return &open{
-		what:    "this `if`",
-		hint:    "give the variable a type, as in `let items: [int] = if ...`",
-		natural: natural,
-		accepts: always,
-		fits:    func(t *types.Type) bool { return b.allFit(branches.values, t) },
+	return &untyped{
+		what:        "this `if`",
+		hint:        "give the variable a type, as in `let items: [int] = if ...`",
+		defaultType: defaultType,
+		accepts:     always,
+		fits:        func(t *types.Type) bool { return b.allFit(branches.values, t) },
 		build: func(t *types.Type) hir.Expr {
 			if result := newLocal(t); branches.storeIn(result) {
-				return after(stmts, result)
+				return sequence(stmts, result)
 			}
 			return invalid
 		},
@@ -119,7 +119,7 @@ func (b *body) switchStatement(stmt *ast.Switch) (stmts []hir.Stmt) {
 		b.hintUnwrapping(entry, stmt.Value, t)
 		subject = invalid
 	}
-	subject = hold(&stmts, subject)
+	subject = storeInTemp(&stmts, subject)
 	return append(stmts, b.arms(stmt, subject, stmt.Arms, func(arm ast.Arm) []hir.Stmt { return b.block(arm.Body, nil) })...)
 }
 
@@ -127,7 +127,7 @@ func (b *body) switchStatement(stmt *ast.Switch) (stmts []hir.Stmt) {
 func (b *body) arms(at ast.Node, subject hir.Expr, arms []ast.Arm, check func(ast.Arm) []hir.Stmt) []hir.Stmt {
 	var clauses []hir.Clause
 	var otherwise []hir.Stmt
-	covered, hasDefault, paths := map[hir.Const]ast.Expr{}, false, b.fork()
+	covered, hasDefault, paths := map[hir.Const]ast.Expr{}, false, b.branchPoint()
 	for _, arm := range arms {
 		var body []hir.Stmt
 		condition := b.patterns(subject, arm.Patterns, covered)
@@ -142,12 +142,12 @@ func (b *body) arms(at ast.Node, subject hir.Expr, arms []ast.Arm, check func(as
 		}
 	}
 	if hasDefault {
-		return choose(clauses, otherwise)
+		return ifElseChain(clauses, otherwise)
 	}
 	if slices.ContainsFunc(clauses, func(clause hir.Clause) bool { return isInvalid(clause.Condition) }) || !b.covers(at, subject.Type(), covered) {
 		return nil
 	}
-	return choose(clauses[:len(clauses)-1], clauses[len(clauses)-1].Body)
+	return ifElseChain(clauses[:len(clauses)-1], clauses[len(clauses)-1].Body)
 }
 
 // patterns returns the condition of an arm, and notes the values that it covers.

@@ -38,8 +38,8 @@ func isAlways(condition hir.Expr, value bool) bool {
 
 func newLocal(t *types.Type) *hir.Local { return &hir.Local{Typed: hir.Of(t)} }
 
-// hold computes a value now, by adding to stmts, and returns something that may be read any number of times.
-func hold(stmts *[]hir.Stmt, value hir.Expr) hir.Expr {
+// storeInTemp computes a value now, by adding to stmts, and returns something that may be read any number of times.
+func storeInTemp(stmts *[]hir.Stmt, value hir.Expr) hir.Expr {
 	if hir.IsConstant(value) {
 		return value
 	}
@@ -48,8 +48,8 @@ func hold(stmts *[]hir.Stmt, value hir.Expr) hir.Expr {
 	return local
 }
 
-// after is the value of running stmts and then reading value.
-func after(stmts []hir.Stmt, value hir.Expr) hir.Expr {
+// sequence is the value of running stmts and then reading value.
+func sequence(stmts []hir.Stmt, value hir.Expr) hir.Expr {
 	if len(stmts) == 0 {
 		return value
 	}
@@ -59,9 +59,9 @@ func after(stmts []hir.Stmt, value hir.Expr) hir.Expr {
 	return &hir.Seq{Typed: hir.Of(value.Type()), Stmts: stmts, Value: value}
 }
 
-// choose runs the first clause whose condition holds. It leaves out what constant conditions rule out, so that a
+// ifElseChain runs the first clause whose condition holds. It leaves out what constant conditions rule out, so that a
 // call under `if DEBUG` costs no capability.
-func choose(clauses []hir.Clause, otherwise []hir.Stmt) []hir.Stmt {
+func ifElseChain(clauses []hir.Clause, otherwise []hir.Stmt) []hir.Stmt {
 	clauses = slices.DeleteFunc(clauses, func(clause hir.Clause) bool { return isAlways(clause.Condition, false) })
 	if last := slices.IndexFunc(clauses, func(clause hir.Clause) bool { return isAlways(clause.Condition, true) }); last >= 0 {
 		clauses, otherwise = clauses[:last], clauses[last].Body
@@ -72,17 +72,18 @@ func choose(clauses []hir.Clause, otherwise []hir.Stmt) []hir.Stmt {
 	return []hir.Stmt{&hir.If{Clauses: clauses, Else: otherwise}}
 }
 
-func when(condition hir.Expr, body ...hir.Stmt) []hir.Stmt {
-	return choose([]hir.Clause{{Condition: condition, Body: body}}, nil)
+func ifThen(condition hir.Expr, body ...hir.Stmt) []hir.Stmt {
+	return ifElseChain([]hir.Clause{{Condition: condition, Body: body}}, nil)
 }
 
-// either is `if condition { yes } else { no }`.
-func either(condition, yes, no hir.Expr) hir.Expr {
+// conditional is `if condition { yes } else { no }`.
+func conditional(condition, yes, no hir.Expr) hir.Expr {
 	result := newLocal(yes.Type())
 	clause := hir.Clause{Condition: condition, Body: []hir.Stmt{&hir.Assign{Place: result, Value: yes}}}
-	return after(choose([]hir.Clause{clause}, []hir.Stmt{&hir.Assign{Place: result, Value: no}}), result)
+	return sequence(ifElseChain([]hir.Clause{clause}, []hir.Stmt{&hir.Assign{Place: result, Value: no}}), result)
 }
 
+// logic is `and` or `or`. Only a constant on the left is folded, because the left side's effects must still happen.
 func logic(and bool, left, right hir.Expr) hir.Expr {
 	switch {
 	case isAlways(left, and):
@@ -107,6 +108,7 @@ func operate(at ast.Node, result *types.Type, op pbx.Op, args ...hir.Expr) hir.E
 	return operation
 }
 
+// intrinsic calls an operation that the VM provides, or folds the call.
 func intrinsic(at ast.Node, result *types.Type, name string, args ...hir.Expr) hir.Expr {
 	if folded := foldIntrinsic(name, args); folded != nil {
 		return folded
@@ -114,6 +116,7 @@ func intrinsic(at ast.Node, result *types.Type, name string, args ...hir.Expr) h
 	return &hir.External{Typed: hir.Of(result), Target: hir.Target{Name: name}, Args: args, At: at.Where().Start}
 }
 
+// retype changes a value's type and not its bits, as from an enum to an int.
 func retype(value hir.Expr, t *types.Type) hir.Expr {
 	if constant, isConst := value.(*hir.Const); isConst {
 		return &hir.Const{Typed: hir.Of(t), Bits: constant.Bits, Text: constant.Text}
@@ -137,6 +140,7 @@ func payload(holder hir.Expr) hir.Expr {
 	return &hir.Payload{Typed: hir.Of(holder.Type().Element), Of: holder}
 }
 
+// part is one part of a tuple. It folds only if the whole tuple is constant, since the other parts may have effects.
 func part(tuple hir.Expr, index int) hir.Expr {
 	t := tuple.Type().Fields[index].Type
 	if literal, isTuple := tuple.(*hir.Tuple); isTuple && hir.IsConstant(literal) {
@@ -165,6 +169,7 @@ func newData(t *types.Type, elements []hir.Expr) *hir.Data {
 	return &hir.Data{Typed: hir.Of(t), Table: &hir.Table{Elements: elements}}
 }
 
+// element is array[index]. A constant index outside a constant array isn't folded, so it Traps if it ever runs.
 func element(at ast.Node, array, index hir.Expr) hir.Expr {
 	t := array.Type().Element
 	if array.Type() == types.Bytes {
@@ -181,8 +186,8 @@ func element(at ast.Node, array, index hir.Expr) hir.Expr {
 // collectEach builds an array with one element for each round of a loop.
 func collectEach(at ast.Node, t *types.Type, loop *hir.Loop, each hir.Expr) hir.Expr {
 	var stmts []hir.Stmt
-	array := hold(&stmts, operate(at, t, pbx.OpArrayNew))
+	array := storeInTemp(&stmts, operate(at, t, pbx.OpArrayNew))
 	loop.At = at.Where().Start
 	loop.Body = []hir.Stmt{&hir.Evaluate{Value: operate(at, types.Void, pbx.OpArrayPush, array, each)}}
-	return after(append(stmts, loop), array)
+	return sequence(append(stmts, loop), array)
 }

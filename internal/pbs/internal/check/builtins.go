@@ -86,8 +86,8 @@ func (b *body) callBuiltin(at ast.Node, name string, args ...hir.Expr) hir.Expr 
 	return b.invoke(at, b.builtinMethodsOf(args[0].Type(), name)[0], args)
 }
 
-// meetsNeeds checks what a method of a built-in type asks of its receiver.
-func (b *body) meetsNeeds(at ast.Node, method *function, receiver hir.Expr) bool {
+// meetsConstraints checks what a method of a built-in type asks of its receiver.
+func (b *body) meetsConstraints(at ast.Node, method *function, receiver hir.Expr) bool {
 	element := receiver.Type().Element
 	switch {
 	case method.marked("Changes") && isReadOnly(receiver):

@@ -26,7 +26,7 @@ func (b *body) call(call *ast.Call) operand {
 	if !fit {
 		return operand{value: b.wrongCall(target.Result)}
 	}
-	if receiver != nil && !b.meetsNeeds(call.Callee, target, receiver) {
+	if receiver != nil && !b.meetsConstraints(call.Callee, target, receiver) {
 		return operand{value: invalid}
 	}
 	if receiver != nil {
@@ -139,7 +139,7 @@ func (b *body) chooseOverload(call *ast.Call, overloads []*function, args []oper
 	}
 	described := make([]string, len(args))
 	for i, arg := range args {
-		if arg.natural() == types.Invalid {
+		if arg.defaultType() == types.Invalid {
 			return nil
 		}
 		described[i] = arg.String()
@@ -173,7 +173,7 @@ func (b *body) exactArguments(f *function, args []operand) int {
 		if !b.fits(arg, f.signature.Params[i].Type) {
 			return -1
 		}
-		if types.Same(arg.natural(), f.signature.Params[i].Type) {
+		if types.Same(arg.defaultType(), f.signature.Params[i].Type) {
 			exact++
 		}
 	}
@@ -225,7 +225,7 @@ func (b *body) functionValue(at ast.Node, overloads []*function, context hir.Exp
 		return nil
 	}
 	name := b.quote(at)
-	return operand{open: &open{
+	return operand{untyped: &untyped{
 		what:    "the function `" + name + "`",
 		hint:    "to call it, write `" + name + "()`; to keep it, give the variable a type from `declare callback`",
 		accepts: isKind(types.KindCallback),

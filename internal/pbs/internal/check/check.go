@@ -1,10 +1,22 @@
-// Package check gives a program its meaning: it resolves names, checks types, folds constants, and builds the ir.
+// Package check gives a program its meaning: it resolves names, checks types, folds constants, and builds the hir.
 //
 // Declarations come first, a module at a time and imports before importers, so that their order in a file never
 // matters. Then come initializers and function bodies, each walked once.
 //
-// Types flow upward only. An expression that takes its type from where it is used, such as [] or none, stays open
+// Types flow upward only. An expression that takes its type from where it is used, such as [] or none, stays untyped
 // until then (operand.go). Whatever is wrong becomes a value of type Invalid, which every rule accepts in silence.
+//
+// The checker also desugars: it is the last stage that knows of switch, handle, maps or interpolation. Read it in this
+// order:
+//
+//	symbols.go, declare.go, typenames.go   top-level names, types and signatures
+//	globals.go, lifecycle.go               constants, the order of initializers, and what runs at boot
+//	body.go, branches.go, loops.go         statements, scopes and reachability
+//	operand.go, expr.go, calls.go          expressions, conversions and overloads
+//	build.go, fold.go                      the constructors of hir, which fold as they build
+//	hints_names.go, hints_types.go         the wording of errors, which decides nothing
+//
+// A barrel is a module's mod.barrel file, which lists what its files share and what it exports.
 package check
 
 import (
@@ -33,6 +45,7 @@ const (
 	maxFolded     = 1 << 27 // bytes of strings and arrays that are computed at compile time
 )
 
+// checker holds what the whole program shares. The state of one function is a body, which embeds it.
 type checker struct {
 	loader *load.Loader
 	report *diag.List
@@ -52,6 +65,7 @@ type checker struct {
 	// evaluating is the chain of constants that wait for each other.
 	evaluating []*symbol
 
+	// depth and folded count toward maxDepth and maxFolded.
 	depth, folded int
 	tooDeep       bool
 }
@@ -69,6 +83,7 @@ func Program(loader *load.Loader, assets []Asset) *hir.Program {
 		modules = append(modules, c.declareModule(loaded))
 	}
 	program := c.lifecycle(modules)
+	// Checking a body may add to the list, when it is the first to use a method of a built-in type.
 	for i := 0; i < len(c.pending) && !c.report.Full(); i++ {
 		c.checkFunction(c.pending[i])
 	}
@@ -78,6 +93,8 @@ func Program(loader *load.Loader, assets []Asset) *hir.Program {
 	return program
 }
 
+// fail reports an error and returns, so that checking goes on. The caller adds hints to the entry, and uses invalid as
+// its value.
 func (c *checker) fail(at ast.Node, code diag.Code, format string, args ...any) *diag.Entry {
 	return c.report.Report(at.Where(), code, format, args...)
 }

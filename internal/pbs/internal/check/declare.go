@@ -230,7 +230,7 @@ func (c *checker) enqueue(f *function) {
 func (c *checker) resolveImplements(s *symbol) {
 	if s.Damaged {
 		if structure, isName := s.Type.(*ast.Name); isName {
-			c.forgiveImplements(s.file, *structure, s.Name)
+			c.assumeImplements(s.file, *structure, s.Name)
 		}
 		return
 	}
@@ -278,8 +278,8 @@ func (c *checker) resolveImplements(s *symbol) {
 	}
 }
 
-// forgiveImplements lets a struct convert to a contract although the block that says how has a syntax error.
-func (c *checker) forgiveImplements(f *file, structure, contract ast.Name) {
+// assumeImplements lets a struct convert to a contract although the block that says how has a syntax error.
+func (c *checker) assumeImplements(f *file, structure, contract ast.Name) {
 	if structures, contracts := f.lookup(structure.Text), f.lookup(contract.Text); len(structures) > 0 && len(contracts) > 0 {
 		c.implementations[implementation{structures[0].typ, contracts[0].typ}] = nil
 		structures[0].Damaged = true

@@ -29,15 +29,15 @@ func (b *body) expression(expr ast.Expr) operand {
 	case *ast.Call:
 		o = b.call(expr)
 	case *ast.Array:
-		o.open = b.arrayLiteral(expr, b.operands(expr.Elements))
+		o.untyped = b.arrayLiteral(expr, b.operands(expr.Elements))
 	case *ast.Repeat:
-		o.open = b.repeatLiteral(expr)
+		o.untyped = b.repeatLiteral(expr)
 	case *ast.Map:
-		o.open = b.mapLiteral(expr)
+		o.untyped = b.mapLiteral(expr)
 	case *ast.Tuple:
-		o.open = b.tupleLiteral(expr)
+		o.untyped = b.tupleLiteral(expr)
 	case *ast.If:
-		o.open = b.ifValue(expr)
+		o.untyped = b.ifValue(expr)
 	default:
 		o.value = b.closedExpression(expr)
 	}
@@ -89,7 +89,7 @@ func (b *body) name(name *ast.Name) operand {
 	found := b.file.lookup(name.Text)
 	switch {
 	case len(found) == 0 && name.Text == "none":
-		return operand{open: noneLiteral()}
+		return operand{untyped: noneLiteral()}
 	case len(found) == 0 && name.Text == "asset_sizes" && b.file.module.Library:
 		return operand{value: b.assets.sizes}
 	case len(found) == 0:

@@ -16,11 +16,11 @@ func (c *checker) constant(s *symbol) hir.Expr {
 		return invalid
 	case s.progress == finished:
 		return s.value
-	case s.progress == underway:
+	case s.progress == visiting:
 		c.reportCycle(c.evaluating, s)
 		return invalid
 	}
-	s.progress, c.evaluating = underway, append(c.evaluating, s)
+	s.progress, c.evaluating = visiting, append(c.evaluating, s)
 	b := c.newBody(scope{file: s.file})
 	b.initializes = s
 	if s.Type == nil {
@@ -76,13 +76,13 @@ func (c *checker) initializeGlobals(m *module) []*hir.Function {
 	var trail []*symbol
 	var visit func(s *symbol)
 	visit = func(s *symbol) {
-		if s.progress == underway {
+		if s.progress == visiting {
 			c.reportCycle(trail, s)
 		}
-		if s.progress != untouched || values[s] == nil {
+		if s.progress != unvisited || values[s] == nil {
 			return
 		}
-		s.progress, trail = underway, append(trail, s)
+		s.progress, trail = visiting, append(trail, s)
 		for _, used := range s.uses {
 			visit(used)
 		}

@@ -108,7 +108,7 @@ func (c *checker) reportUnknownType(f *file, name ast.Name) {
 		c.fail(name, diag.UnknownType, "`%s` is not a type: it is declared with `%s`", name.Text, found[0].Kind).Hint("see %s", c.place(found[0].Name))
 		return
 	}
-	if c.report.Full() || f.excuses(name.Text) {
+	if c.report.Full() || f.suppressesUnknown(name.Text) {
 		return
 	}
 	if hidden := f.module.all[name.Text]; len(hidden) > 0 && hidden[0].isType() && c.reportHidden(f, name) {
@@ -170,7 +170,7 @@ func foreignName(name string) string {
 }
 
 func (b *body) reportUnknownName(name ast.Name) {
-	if b.report.Full() || b.file.excuses(name.Text) || b.reportHidden(b.file, name) {
+	if b.report.Full() || b.file.suppressesUnknown(name.Text) || b.reportHidden(b.file, name) {
 		return
 	}
 	entry := b.fail(name, diag.UnknownName, "there is no `%s` here", name.Text)

@@ -30,7 +30,7 @@ func isPrintable(t *types.Type) bool {
 }
 
 func (c *checker) hintConversion(entry *diag.Entry, o operand, to *types.Type) {
-	from, text := o.natural(), c.quote(o.at)
+	from, text := o.defaultType(), c.quote(o.at)
 	_, isIntLiteral := o.at.(*ast.Int)
 	switch {
 	case to.Kind == types.KindOptional && c.fits(o, to.Element):
@@ -44,8 +44,8 @@ func (c *checker) hintConversion(entry *diag.Entry, o operand, to *types.Type) {
 	case from == nil && text == "none":
 		entry.Hint("only an `optional %s` can be `none`", to)
 	case from == nil:
-		if strings.HasPrefix(o.open.what, "the function") || o.open.hint == resultHint {
-			entry.Hint("%s", o.open.hint)
+		if strings.HasPrefix(o.untyped.what, "the function") || o.untyped.hint == resultHint {
+			entry.Hint("%s", o.untyped.hint)
 		}
 	case from == types.Int && to == types.Float && isIntLiteral && strings.Trim(text, "0123456789") == "":
 		entry.Hint("write `%s.0`", text)
@@ -96,8 +96,8 @@ func (c *checker) hintCondition(entry *diag.Entry, at ast.Node, t *types.Type) {
 func (c *checker) reportOperator(at source.Span, operator lex.Kind, left, right operand) {
 	entry := c.fail(at, diag.Operator, "`%s` does not apply to %s and %s", operator, left, right)
 	for _, pair := range [][2]operand{{left, right}, {right, left}} {
-		this, other := pair[0], pair[1].natural()
-		switch t := this.natural(); {
+		this, other := pair[0], pair[1].defaultType()
+		switch t := this.defaultType(); {
 		case t == nil && other != nil:
 			c.hintConversion(entry, this, other)
 		case t == nil || other == nil:
@@ -170,7 +170,7 @@ func (c *checker) reportUnusedValue(expr ast.Expr, o operand) {
 		entry.Hint("to assign, write `=`; `==` compares")
 	case isBinary && lex.Star <= binary.Operator && binary.Operator <= lex.Pipe:
 		entry.Hint("to change `%s`, write `%s=`", c.quote(binary.Left), binary.Operator)
-	case o.open != nil && strings.HasPrefix(o.open.what, "the function"):
+	case o.untyped != nil && strings.HasPrefix(o.untyped.what, "the function"):
 		entry.Hint("to call it, write `%s();`", c.quote(expr))
 	case armCall(expr) != "":
 		entry.Hint("write `return %s;`, or drop the `;` at the end of a `handle` arm", c.quote(expr))

@@ -18,14 +18,14 @@ func (b *body) within(at ast.Node, inner *types.Type, construct func(*types.Type
 	return b.bounded(b.scope, at, construct(inner))
 }
 
-func (b *body) arrayLiteral(at ast.Node, elements []operand) *open {
-	return &open{
-		what:    "this array",
-		hint:    "say what it holds, as in `let scores: [int] = [];`",
-		natural: b.within(at, commonType(elements), b.table.Array),
-		accepts: isKind(types.KindArray),
-		fits:    func(t *types.Type) bool { return b.allFit(elements, t.Element) },
-		build:   func(t *types.Type) hir.Expr { return b.array(at, t, b.convertAll(elements, t.Element)) },
+func (b *body) arrayLiteral(at ast.Node, elements []operand) *untyped {
+	return &untyped{
+		what:        "this array",
+		hint:        "say what it holds, as in `let scores: [int] = [];`",
+		defaultType: b.within(at, commonType(elements), b.table.Array),
+		accepts:     isKind(types.KindArray),
+		fits:        func(t *types.Type) bool { return b.allFit(elements, t.Element) },
+		build:       func(t *types.Type) hir.Expr { return b.array(at, t, b.convertAll(elements, t.Element)) },
 	}
 }
 
@@ -37,10 +37,10 @@ func (b *body) array(at ast.Node, t *types.Type, elements []hir.Expr) hir.Expr {
 	case b.inConstant() && hir.AllConstant(elements):
 		return newData(t, elements)
 	}
-	return b.tabulate(at, operate(at, t, pbx.OpArrayNew, elements...))
+	return b.asTable(at, operate(at, t, pbx.OpArrayNew, elements...))
 }
 
-func (b *body) repeatLiteral(expr *ast.Repeat) *open {
+func (b *body) repeatLiteral(expr *ast.Repeat) *untyped {
 	count := b.valueAs(expr.Count, types.Int)
 	reachable := b.reachable
 	repeated := b.operand(expr.Element)
@@ -63,19 +63,19 @@ func (b *body) repeat(expr *ast.Repeat, t *types.Type, each, count hir.Expr) hir
 		return operate(expr, t, pbx.OpArrayFilled, count, each)
 	}
 	var stmts []hir.Stmt
-	count = hold(&stmts, count)
+	count = storeInTemp(&stmts, count)
 	negative := &hir.Trap{Kind: pbx.TrapOutOfBounds, Message: strConst("an array's length can't be negative"), At: expr.Start}
-	stmts = append(stmts, when(operate(nil, types.Bool, pbx.OpIntLt, count, intConst(0)), negative)...)
+	stmts = append(stmts, ifThen(operate(nil, types.Bool, pbx.OpIntLt, count, intConst(0)), negative)...)
 	loop := &hir.Loop{Counter: newLocal(types.Int), Range: []hir.Expr{intConst(0), count, intConst(1)}}
-	return after(stmts, collectEach(expr, t, loop, each))
+	return sequence(stmts, collectEach(expr, t, loop, each))
 }
 
-func (b *body) mapLiteral(expr *ast.Map) *open {
+func (b *body) mapLiteral(expr *ast.Map) *untyped {
 	keys, values := make([]operand, len(expr.Keys)), make([]operand, len(expr.Keys))
 	for i := range keys {
 		keys[i], values[i] = b.operand(expr.Keys[i]), b.operand(expr.Values[i])
 	}
-	literal := &open{
+	literal := &untyped{
 		what:    "this map",
 		hint:    "say what it holds, as in `let ages: [str: int] = [:];`",
 		accepts: isKind(types.KindMap),
@@ -85,7 +85,7 @@ func (b *body) mapLiteral(expr *ast.Map) *open {
 		},
 	}
 	if key, value := commonType(keys), commonType(values); key != nil && value != nil {
-		literal.natural = b.mapType(b.scope, expr.Keys[0], key, value)
+		literal.defaultType = b.mapType(b.scope, expr.Keys[0], key, value)
 	}
 	return literal
 }
@@ -119,12 +119,12 @@ func (b *body) newMap(expr *ast.Map, t *types.Type, keys, values []hir.Expr) hir
 	return b.callBuiltin(expr, "with", empty, b.array(expr, b.table.Array(pair), pairs))
 }
 
-func (b *body) tupleLiteral(expr *ast.Tuple) *open {
+func (b *body) tupleLiteral(expr *ast.Tuple) *untyped {
 	parts, fields := make([]operand, len(expr.Parts)), make([]types.Field, len(expr.Parts))
 	labels, complete := map[string]bool{}, true
 	for i, written := range expr.Parts {
 		parts[i] = b.operand(written.Value)
-		fields[i] = types.Field{Name: written.Label.Text, Type: parts[i].natural()}
+		fields[i] = types.Field{Name: written.Label.Text, Type: parts[i].defaultType()}
 		complete = complete && fields[i].Type != nil
 		if label := written.Label; label.Text != "" {
 			if labels[label.Text] {
@@ -133,7 +133,7 @@ func (b *body) tupleLiteral(expr *ast.Tuple) *open {
 			labels[label.Text] = true
 		}
 	}
-	literal := &open{
+	literal := &untyped{
 		what: "this tuple",
 		hint: "give the variable a type, as in `let pair: (a: int, b: [int]) = (1, []);`",
 		accepts: func(t *types.Type) bool {
@@ -153,13 +153,13 @@ func (b *body) tupleLiteral(expr *ast.Tuple) *open {
 		},
 	}
 	if complete {
-		literal.natural = b.bounded(b.scope, expr, b.table.Tuple(fields))
+		literal.defaultType = b.bounded(b.scope, expr, b.table.Tuple(fields))
 	}
 	return literal
 }
 
-func noneLiteral() *open {
-	return &open{
+func noneLiteral() *untyped {
+	return &untyped{
 		what:    "`none`",
 		hint:    "give the variable a type, as in `let target: optional int = none;`",
 		accepts: isKind(types.KindOptional),
@@ -175,22 +175,22 @@ func wrap(t *types.Type, tag, value hir.Expr) hir.Expr {
 	return &hir.Wrap{Typed: hir.Of(t), Tag: tag, Value: value}
 }
 
-func (b *body) someLiteral(value operand) *open {
-	return &open{
-		what:    "`some(...)`",
-		hint:    "give the variable a type, as in `let path: optional [int] = some([]);`",
-		natural: b.within(value.at, value.natural(), b.table.Optional),
-		accepts: isKind(types.KindOptional),
-		fits:    func(t *types.Type) bool { return b.fits(value, t.Element) },
-		build:   func(t *types.Type) hir.Expr { return wrap(t, nil, b.convert(value, t.Element)) },
+func (b *body) someLiteral(value operand) *untyped {
+	return &untyped{
+		what:        "`some(...)`",
+		hint:        "give the variable a type, as in `let path: optional [int] = some([]);`",
+		defaultType: b.within(value.at, value.defaultType(), b.table.Optional),
+		accepts:     isKind(types.KindOptional),
+		fits:        func(t *types.Type) bool { return b.fits(value, t.Element) },
+		build:       func(t *types.Type) hir.Expr { return wrap(t, nil, b.convert(value, t.Element)) },
 	}
 }
 
 const resultHint = "return it from a function whose result is a `result<Error> T`"
 
 // okLiteral takes no value, or one.
-func (b *body) okLiteral(at ast.Node, values []operand) *open {
-	return &open{
+func (b *body) okLiteral(at ast.Node, values []operand) *untyped {
+	return &untyped{
 		what: "`ok(...)`", hint: resultHint,
 		accepts: isKind(types.KindResult),
 		fits: func(t *types.Type) bool {
@@ -215,8 +215,8 @@ func (b *body) okValue(at ast.Node, values []operand, result *types.Type) hir.Ex
 	return invalid
 }
 
-func (b *body) errLiteral(failure operand) *open {
-	return &open{
+func (b *body) errLiteral(failure operand) *untyped {
+	return &untyped{
 		what: "`err(...)`", hint: resultHint,
 		accepts: isKind(types.KindResult),
 		fits:    func(t *types.Type) bool { return b.fits(failure, t.Error) },

@@ -55,7 +55,7 @@ func (b *body) forEach(stmt *ast.ForEach) (stmts []hir.Stmt) {
 		b.reportNotIterable(stmt, t)
 		array = invalid
 	}
-	array = hold(&stmts, array)
+	array = storeInTemp(&stmts, array)
 	return append(stmts, b.loopBody(stmt, stmt.Body, func(current *loop) []hir.Stmt {
 		current.Array, current.Counter = array, newLocal(types.Int)
 		item := invalid

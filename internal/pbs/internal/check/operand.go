@@ -9,20 +9,20 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
 )
 
-// operand is a checked expression whose use is not known yet. It has either a value or an open form.
+// operand is a checked expression whose use is not known yet. It has either a value or an untyped form.
 type operand struct {
-	at    ast.Node
-	value hir.Expr
-	open  *open
+	at      ast.Node
+	value   hir.Expr
+	untyped *untyped
 }
 
-// open is an expression that takes its type from its use: [], none, ok(1), a function's name, or a literal that
+// untyped is an expression that takes its type from its use: [], none, ok(1), a function's name, or a literal that
 // may hold one of those. So each argument is checked once, however many overloads it is tried against.
-type open struct {
+type untyped struct {
 	what string // for messages: "an array"
 	hint string // how to give it a type, if it has none of its own
-	// natural is the type that it has when nothing asks for one, or nil.
-	natural *types.Type
+	// defaultType is the type that it has when nothing asks for one, or nil.
+	defaultType *types.Type
 	// accepts tells whether build can be tried on a type, and fits whether that would report nothing.
 	accepts, fits func(*types.Type) bool
 	build         func(*types.Type) hir.Expr
@@ -34,9 +34,10 @@ func isKind(kind types.Kind) func(*types.Type) bool {
 
 func always(*types.Type) bool { return true }
 
-func (o operand) natural() *types.Type {
-	if o.open != nil {
-		return o.open.natural
+// defaultType is the type that the operand has if nothing asks for another, or nil.
+func (o operand) defaultType() *types.Type {
+	if o.untyped != nil {
+		return o.untyped.defaultType
 	}
 	return o.value.Type()
 }
@@ -44,7 +45,7 @@ func (o operand) natural() *types.Type {
 // commonType returns the type of the first operand that has one of its own, or nil.
 func commonType(operands []operand) *types.Type {
 	for _, o := range operands {
-		if t := o.natural(); t != nil {
+		if t := o.defaultType(); t != nil {
 			return t
 		}
 	}
@@ -52,19 +53,19 @@ func commonType(operands []operand) *types.Type {
 }
 
 func (o operand) String() string {
-	if t := o.natural(); t != nil {
+	if t := o.defaultType(); t != nil {
 		return "`" + t.String() + "`"
 	}
-	return o.open.what
+	return o.untyped.what
 }
 
 // fits tells whether convert would report nothing.
 func (c *checker) fits(o operand, t *types.Type) bool {
 	switch {
-	case t == types.Invalid || o.natural() == types.Invalid:
+	case t == types.Invalid || o.defaultType() == types.Invalid:
 		return true
-	case o.open != nil:
-		return o.open.accepts(t) && o.open.fits(t)
+	case o.untyped != nil:
+		return o.untyped.accepts(t) && o.untyped.fits(t)
 	}
 	from := o.value.Type()
 	_, implements := c.implementations[implementation{from, t}]
@@ -79,11 +80,11 @@ func (c *checker) allFit(operands []operand, t *types.Type) bool {
 // convert makes an operand a value of a type. A struct becomes a contract that it implements; nothing else changes.
 func (c *checker) convert(o operand, t *types.Type) hir.Expr {
 	switch {
-	case t == types.Invalid || o.natural() == types.Invalid:
+	case t == types.Invalid || o.defaultType() == types.Invalid:
 		return invalid
-	case o.open != nil && o.open.accepts(t):
-		return o.open.build(t)
-	case o.open != nil || !c.fits(o, t):
+	case o.untyped != nil && o.untyped.accepts(t):
+		return o.untyped.build(t)
+	case o.untyped != nil || !c.fits(o, t):
 		c.hintConversion(c.fail(o.at, diag.Type, "expected `%s`, found %s", t, o), o, t)
 		return invalid
 	}
@@ -106,19 +107,19 @@ func (c *checker) convertAll(operands []operand, t *types.Type) []hir.Expr {
 	return values
 }
 
-// settle makes an operand a value of its own type.
-func (c *checker) settle(o operand) hir.Expr {
-	if t := o.natural(); t != nil {
+// withDefaultType makes an operand a value of its own type.
+func (c *checker) withDefaultType(o operand) hir.Expr {
+	if t := o.defaultType(); t != nil {
 		return c.convert(o, t)
 	}
-	c.fail(o.at, diag.CannotInfer, "%s has no type of its own here", o.open.what).Hint("%s", o.open.hint)
+	c.fail(o.at, diag.CannotInfer, "%s has no type of its own here", o.untyped.what).Hint("%s", o.untyped.hint)
 	return invalid
 }
 
 // operand checks an expression that must have a value.
 func (b *body) operand(expr ast.Expr) operand {
 	o := b.expression(expr)
-	if o.natural() == types.Void {
+	if o.defaultType() == types.Void {
 		b.fail(expr, diag.Type, "this gives no value").Hint("a function that returns something says so, as in `fn area() -> int`")
 		return operand{at: expr, value: invalid}
 	}
@@ -133,6 +134,8 @@ func (b *body) operands(exprs []ast.Expr) []operand {
 	return operands
 }
 
-func (b *body) value(expr ast.Expr) hir.Expr { return b.settle(b.operand(expr)) }
+// value checks an expression whose use asks for no type, as in `let x = ...`.
+func (b *body) value(expr ast.Expr) hir.Expr { return b.withDefaultType(b.operand(expr)) }
 
+// valueAs checks an expression whose use asks for a type.
 func (b *body) valueAs(expr ast.Expr, t *types.Type) hir.Expr { return b.convert(b.operand(expr), t) }

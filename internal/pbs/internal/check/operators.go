@@ -33,7 +33,7 @@ func (b *body) unary(expr *ast.Unary) hir.Expr {
 		}
 		return invalid
 	}
-	value := b.settle(o)
+	value := b.withDefaultType(o)
 	switch t := value.Type(); {
 	case t == types.Int && expr.Operator == lex.Tilde:
 		return operate(nil, t, pbx.OpIntNot, value)
@@ -84,9 +84,9 @@ var arithmetic = [...]struct{ onInts, onFloats pbx.Op }{
 func (b *body) applyOperator(at source.Span, operator lex.Kind, left, right operand) hir.Expr {
 	t := commonType([]operand{left, right})
 	if t == nil {
-		return b.settle(left)
+		return b.withDefaultType(left)
 	}
-	if other := right.natural(); other != nil && (other == types.Invalid || !b.fits(right, t) && b.fits(left, other)) {
+	if other := right.defaultType(); other != nil && (other == types.Invalid || !b.fits(right, t) && b.fits(left, other)) {
 		t = other
 	}
 	if t == types.Invalid {
@@ -190,9 +190,9 @@ func equalOptionals(left, right hir.Expr) hir.Expr {
 		return nil
 	}
 	var stmts []hir.Stmt
-	left, right = hold(&stmts, left), hold(&stmts, right)
+	left, right = storeInTemp(&stmts, left), storeInTemp(&stmts, right)
 	alike := equal(isPresent(left), isPresent(right))
-	return after(stmts, logic(true, alike, logic(false, not(isPresent(left)), equal(payload(left), payload(right)))))
+	return sequence(stmts, logic(true, alike, logic(false, not(isPresent(left)), equal(payload(left), payload(right)))))
 }
 
 func isNumbered(t *types.Type) bool {
@@ -217,7 +217,7 @@ func (b *body) cast(at ast.Node, value hir.Expr, to *types.Type) hir.Expr {
 	case from == types.Float && to == types.Str:
 		return intrinsic(at, to, "float.to_str", value)
 	case from == types.Bool && to == types.Str:
-		return either(value, strConst("true"), strConst("false"))
+		return conditional(value, strConst("true"), strConst("false"))
 	case from.Kind == types.KindEnum && to == types.Str:
 		return element(at, b.caseNames(from), retype(value, types.Int))
 	case b.fits(operand{value: value}, to):

@@ -40,11 +40,11 @@ func (b *body) predeclaredCall(call *ast.Call, name string) (o operand, known bo
 	}
 	switch name {
 	case "some":
-		o.open = b.someLiteral(b.operand(call.Args[0]))
+		o.untyped = b.someLiteral(b.operand(call.Args[0]))
 	case "ok":
-		o.open = b.okLiteral(call, b.operands(call.Args))
+		o.untyped = b.okLiteral(call, b.operands(call.Args))
 	case "err":
-		o.open = b.errLiteral(b.operand(call.Args[0]))
+		o.untyped = b.errLiteral(b.operand(call.Args[0]))
 	case "bind":
 		o = b.bind(call.Args[0], call.Args[1])
 	case "assert":
@@ -73,7 +73,7 @@ func (b *body) bind(written, target ast.Expr) operand {
 			overloads = b.callable(space.methods[target.Member.Text])
 		}
 	}
-	if isInvalid(context) || named.natural() == types.Invalid {
+	if isInvalid(context) || named.defaultType() == types.Invalid {
 		return operand{value: invalid}
 	}
 	if len(overloads) == 0 {
@@ -98,5 +98,5 @@ func (b *body) assert(call *ast.Call) hir.Expr {
 // trapIf computes its message only if it Traps.
 func (b *body) trapIf(at ast.Node, condition hir.Expr, kind pbx.TrapKind, message hir.Expr) hir.Expr {
 	b.reachable = b.reachable && !isAlways(condition, true)
-	return &hir.Seq{Typed: hir.Of(types.Void), Stmts: when(condition, &hir.Trap{Kind: kind, Message: message, At: at.Where().Start})}
+	return &hir.Seq{Typed: hir.Of(types.Void), Stmts: ifThen(condition, &hir.Trap{Kind: kind, Message: message, At: at.Where().Start})}
 }

@@ -27,8 +27,8 @@ func (b *body) optional(expr ast.Expr, word string) hir.Expr {
 // fallback checks `optional else value`. The value may be optional too, or a block, which may leave instead.
 func (b *body) fallback(expr *ast.Binary) hir.Expr {
 	var stmts, otherwise []hir.Stmt
-	optional := hold(&stmts, b.optional(expr.Left, "else"))
-	other, reachable := &outcomes{body: b}, b.reachable
+	optional := storeInTemp(&stmts, b.optional(expr.Left, "else"))
+	other, reachable := &branchValues{body: b}, b.reachable
 	if block, isBlock := expr.Right.(*ast.Block); isBlock {
 		otherwise = b.block(block, other.end)
 	} else {
@@ -47,7 +47,7 @@ func (b *body) fallback(expr *ast.Binary) hir.Expr {
 		return invalid
 	}
 	clause := hir.Clause{Condition: isPresent(optional), Body: []hir.Stmt{&hir.Assign{Place: result, Value: present}}}
-	return after(append(stmts, choose([]hir.Clause{clause}, otherwise)...), result)
+	return sequence(append(stmts, ifElseChain([]hir.Clause{clause}, otherwise)...), result)
 }
 
 // result checks an expression that `!` or `handle` unwraps, and holds it.
@@ -55,7 +55,7 @@ func (b *body) result(stmts *[]hir.Stmt, expr ast.Expr, word string) (held, tag 
 	value := b.value(expr)
 	t := value.Type()
 	if t.Kind == types.KindResult {
-		held = hold(stmts, value)
+		held = storeInTemp(stmts, value)
 		return held, &hir.Tag{Typed: hir.Of(types.Int), Of: held}
 	}
 	if t != types.Invalid {
@@ -94,9 +94,9 @@ func (b *body) propagate(expr *ast.Propagate) hir.Expr {
 		b.fail(expr, diag.Type, "this passes up a `%s`, but `%s` fails with `%s`", failure, b.function.Name, own.Error).
 			Hint("map one to the other: `handle %s { default -> %s.Case }`", b.quote(expr.Value), own.Error)
 	} else if own != nil {
-		stmts = append(stmts, when(operate(nil, types.Bool, pbx.OpIntNe, tag, intConst(0)), &hir.Return{Value: wrap(own, tag, nil)})...)
+		stmts = append(stmts, ifThen(operate(nil, types.Bool, pbx.OpIntNe, tag, intConst(0)), &hir.Return{Value: wrap(own, tag, nil)})...)
 	}
-	return after(stmts, payload(held))
+	return sequence(stmts, payload(held))
 }
 
 // handle gives a result's value. For an error, an arm recovers with ok(value), or returns an error of its own.
@@ -109,7 +109,7 @@ func (b *body) handle(expr *ast.Handle) hir.Expr {
 	t, reachable := held.Type(), b.reachable
 	value := newLocal(t.Element)
 	var onError []hir.Stmt
-	failure := hold(&onError, retype(operate(nil, types.Int, pbx.OpIntSub, tag, intConst(1)), t.Error))
+	failure := storeInTemp(&onError, retype(operate(nil, types.Int, pbx.OpIntSub, tag, intConst(1)), t.Error))
 	onError = append(onError, b.arms(expr, failure, expr.Arms, func(arm ast.Arm) []hir.Stmt {
 		end := func(tail ast.Expr, block *ast.Block) []hir.Stmt { return b.endArm(tail, block, t, value) }
 		if arm.Body != nil {
@@ -125,7 +125,7 @@ func (b *body) handle(expr *ast.Handle) hir.Expr {
 		Condition: operate(nil, types.Bool, pbx.OpIntEq, tag, intConst(0)),
 		Body:      []hir.Stmt{&hir.Assign{Place: value, Value: payload(held)}},
 	}
-	return after(append(stmts, choose([]hir.Clause{succeeded}, onError)...), value)
+	return sequence(append(stmts, ifElseChain([]hir.Clause{succeeded}, onError)...), value)
 }
 
 // armCall returns "ok" or "err" if the expression is a call of that, and otherwise "".
@@ -156,7 +156,7 @@ func (b *body) endArm(tail ast.Expr, block *ast.Block, handled *types.Type, valu
 
 func (b *body) returnError(failure operand) []hir.Stmt {
 	b.reachable = false
-	t := failure.natural()
+	t := failure.defaultType()
 	if t == nil || t != types.Invalid && !t.IsError {
 		b.fail(failure.at, diag.Type, "expected an error, found %s", failure).Hint("to recover with this value, write `{ ok(%s) }`", b.quote(failure.at))
 		return nil

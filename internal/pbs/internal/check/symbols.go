@@ -48,8 +48,8 @@ type symbol struct {
 type progress uint8
 
 const (
-	untouched progress = iota
-	underway
+	unvisited progress = iota
+	visiting
 	finished
 )
 
@@ -90,8 +90,8 @@ func (f *file) lookup(name string) []*symbol {
 	return own
 }
 
-// excuses tells whether a name's absence follows from a mistake that has been reported.
-func (f *file) excuses(name string) bool {
+// suppressesUnknown tells whether a name's absence follows from a mistake that has been reported.
+func (f *file) suppressesUnknown(name string) bool {
 	_, failedImport := f.imported[name]
 	return failedImport || f.module.MayHide(name)
 }
@@ -201,7 +201,7 @@ func (c *checker) publish(m *module, functions bool) {
 			continue
 		}
 		s.file.own[name] = append(s.file.own[name], s)
-		if s.visibility > inFile && !c.yieldsItsName(s) && !c.clashes(s, m.shared[name]) {
+		if s.visibility > inFile && !c.isFileLocalInit(s) && !c.clashes(s, m.shared[name]) {
 			m.shared[name] = append(m.shared[name], s)
 		}
 	}
@@ -214,8 +214,8 @@ func (c *checker) publish(m *module, functions bool) {
 	}
 }
 
-// yieldsItsName lets each file call its [Init] function the same, though the module has no barrel.
-func (c *checker) yieldsItsName(s *symbol) bool {
+// isFileLocalInit lets each file call its [Init] function the same, though the module has no barrel.
+func (c *checker) isFileLocalInit(s *symbol) bool {
 	return s.marked(initMark) && slices.ContainsFunc(s.file.module.shared[s.Name.Text], func(other *symbol) bool { return other.marked(initMark) })
 }
 

@@ -22,8 +22,8 @@ type template struct {
 	build func(row hir.Expr) hir.Expr
 }
 
-// tabulate returns a finished array literal, as a table if it is long and constant.
-func (b *body) tabulate(at ast.Node, literal hir.Expr) hir.Expr {
+// asTable returns a finished array literal, as a table if it is long and constant.
+func (b *body) asTable(at ast.Node, literal hir.Expr) hir.Expr {
 	if countLeaves(literal, shortLiteral+1) <= shortLiteral {
 		return literal
 	}
@@ -94,10 +94,10 @@ func (b *body) arrayTemplate(at ast.Node, t *types.Type, lists [][]hir.Expr) *te
 	}
 	plan.build = func(row hir.Expr) hir.Expr {
 		var stmts []hir.Stmt
-		loop := &hir.Loop{Counter: newLocal(types.Int), Array: hold(&stmts, row)}
+		loop := &hir.Loop{Counter: newLocal(types.Int), Array: storeInTemp(&stmts, row)}
 		source := element(at, loop.Array, loop.Counter)
 		if each := inner.build(source); each != source {
-			return after(stmts, collectEach(at, t, loop, each))
+			return sequence(stmts, collectEach(at, t, loop, each))
 		}
 		return operate(at, t, pbx.OpArrayClone, row)
 	}

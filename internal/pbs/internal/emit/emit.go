@@ -3,6 +3,13 @@
 // It starts from the entrypoint and numbers each function, type, string and host call as it first meets it, so
 // nothing unreachable is emitted and the same source always gives the same bytes. A value is a list of slots
 // (layout.go). It does not optimize: the VM inlines and folds.
+//
+// The checker has found every mistake, so the only errors here are the bytecode's limits. The verifier is simpler than
+// the checker, and the code must satisfy it alone: that is why a nullable slot is unwrapped when it is read, and why a
+// function can end with a trap that never runs.
+//
+// emit.go has the program's tables, function.go statements and control flow, values.go expressions, and places.go the
+// reading and writing of variables, fields and elements.
 package emit
 
 import (

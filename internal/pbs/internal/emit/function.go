@@ -8,8 +8,8 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
-// coder writes the code of one function.
-type coder struct {
+// functionEmitter writes the code of one function.
+type functionEmitter struct {
 	*emitter
 	source *hir.Function
 	code   []pbx.Instruction
@@ -26,7 +26,7 @@ type coder struct {
 type label int
 
 func (e *emitter) function(function *hir.Function, scratch []pbx.Instruction) pbx.Function {
-	c := &coder{emitter: e, source: function, code: scratch, places: map[*hir.Local]int64{}, loops: map[*hir.Loop]label{}}
+	c := &functionEmitter{emitter: e, source: function, code: scratch, places: map[*hir.Local]int64{}, loops: map[*hir.Loop]label{}}
 	c.at(function.At.Start)
 	for _, param := range function.Params {
 		c.local(param)
@@ -56,47 +56,53 @@ func (e *emitter) function(function *hir.Function, scratch []pbx.Instruction) pb
 }
 
 // at sets the source line of the instructions that follow.
-func (c *coder) at(pos source.Pos) {
+func (c *functionEmitter) at(pos source.Pos) {
 	if pos != 0 {
 		c.line = int32(c.source.File.Line(pos))
 	}
 }
 
-func (c *coder) op(op pbx.Op, a int64) { c.op2(op, a, 0) }
+func (c *functionEmitter) op(op pbx.Op, a int64) { c.op2(op, a, 0) }
 
-func (c *coder) op2(op pbx.Op, a int64, b int) {
+// op2 goes on counting past maxInstructions but stores no more, so a program that is too large can't exhaust memory
+// first.
+func (c *functionEmitter) op2(op pbx.Op, a int64, b int) {
 	if c.instructions++; c.instructions <= maxInstructions {
 		c.code = append(c.code, pbx.Instruction{Op: op, Line: c.line, A: a, B: int32(b)})
 	}
 }
 
-func (c *coder) begin(op pbx.Op, a int64, b int) label {
+// begin opens a block. Nesting past the limit is only noted, so that the function reports it once.
+func (c *functionEmitter) begin(op pbx.Op, a int64, b int) label {
 	c.op2(op, a, b)
 	c.open++
 	c.tooDeep = c.tooDeep || c.open > pbx.MaxNesting
 	return label(c.open - 1)
 }
 
-func (c *coder) block() label { return c.begin(pbx.OpBlock, 0, 0) }
+func (c *functionEmitter) block() label { return c.begin(pbx.OpBlock, 0, 0) }
 
-func (c *coder) end() {
+func (c *functionEmitter) end() {
 	c.op(pbx.OpEnd, 0)
 	c.open--
 }
 
-func (c *coder) branch(op pbx.Op, target label) { c.op(op, int64(c.open-1-int(target))) }
+// branch turns a label into what PBX wants: how many blocks lie between here and the target.
+func (c *functionEmitter) branch(op pbx.Op, target label) { c.op(op, int64(c.open-1-int(target))) }
 
 // local returns the index of a variable's first slot.
-func (c *coder) local(local *hir.Local) int64 {
+func (c *functionEmitter) local(local *hir.Local) int64 {
 	return intern(c.places, local, func() int { return int(c.temporary(local.T)) })
 }
 
-func (c *coder) temporary(t *types.Type) int64 {
+// temporary adds slots that are never reused. The VM's translator turns locals into values, so spare ones cost nothing
+// in play.
+func (c *functionEmitter) temporary(t *types.Type) int64 {
 	c.locals = append(c.locals, c.slots(t)...)
 	return int64(len(c.locals) - t.Slots)
 }
 
-func (c *coder) statements(stmts []hir.Stmt) {
+func (c *functionEmitter) statements(stmts []hir.Stmt) {
 	for _, stmt := range stmts {
 		if c.instructions > maxInstructions {
 			return
@@ -134,7 +140,7 @@ func (c *coder) statements(stmts []hir.Stmt) {
 }
 
 // choice emits the clauses one after another, so that a long chain is not deep.
-func (c *coder) choice(choice *hir.If) {
+func (c *functionEmitter) choice(choice *hir.If) {
 	if len(choice.Clauses) == 1 && !shortCircuits(choice.Clauses[0].Condition) {
 		c.value(choice.Clauses[0].Condition)
 		c.begin(pbx.OpIf, 0, 0)
@@ -174,6 +180,7 @@ func negated(condition hir.Expr) (operand hir.Expr, isNegation bool) {
 	return condition, false
 }
 
+// shortCircuits tells whether a condition is an `and` or an `or`, which is emitted as branches and never as a bool.
 func shortCircuits(condition hir.Expr) bool {
 	operand, _ := negated(condition)
 	_, isLogic := operand.(*hir.Logic)
@@ -181,7 +188,7 @@ func shortCircuits(condition hir.Expr) bool {
 }
 
 // jumpIf branches to target if the condition is equal to when, and otherwise goes on.
-func (c *coder) jumpIf(condition hir.Expr, when bool, target label) {
+func (c *functionEmitter) jumpIf(condition hir.Expr, when bool, target label) {
 	if operand, isNegation := negated(condition); isNegation {
 		c.jumpIf(operand, !when, target)
 		return
@@ -205,7 +212,9 @@ func (c *coder) jumpIf(condition hir.Expr, when bool, target label) {
 	c.end()
 }
 
-func (c *coder) loop(loop *hir.Loop) {
+// loop emits a block, which break leaves, around a repeating one, which continue branches to. Ranges and arrays get
+// PBX's own counted loops, so that the VM knows the counter's bounds.
+func (c *functionEmitter) loop(loop *hir.Loop) {
 	exit := c.block()
 	c.loops[loop] = exit
 	switch {

@@ -25,17 +25,18 @@ func locate(value hir.Expr) (whole hir.Expr, offset int) {
 
 // access is how to reach the slots of a whole: push the operands, then use get or set on a slot.
 type access struct {
-	coder    *coder
-	whole    hir.Expr
-	operands []hir.Expr
-	get, set pbx.Op
+	functionEmitter *functionEmitter
+	whole           hir.Expr
+	operands        []hir.Expr
+	get, set        pbx.Op
 	// For a variable, a is the index of its first slot. For a record or an array, a is the type and b the first slot.
 	a int64
 	b int
 }
 
-func (c *coder) access(whole hir.Expr) access {
-	reach := access{coder: c, whole: whole, get: pbx.OpLocalGet, set: pbx.OpLocalSet}
+// access treats a value that is stored nowhere, such as a call's result, as a variable, by spilling it.
+func (c *functionEmitter) access(whole hir.Expr) access {
+	reach := access{functionEmitter: c, whole: whole, get: pbx.OpLocalGet, set: pbx.OpLocalSet}
 	switch whole := whole.(type) {
 	case *hir.Local:
 		reach.a = c.local(whole)
@@ -54,7 +55,7 @@ func (c *coder) access(whole hir.Expr) access {
 }
 
 // spill computes a value into a temporary.
-func (c *coder) spill(value hir.Expr) *hir.Local {
+func (c *functionEmitter) spill(value hir.Expr) *hir.Local {
 	temporary := &hir.Local{Typed: hir.Of(value.Type())}
 	c.assign(temporary, value)
 	return temporary
@@ -63,23 +64,23 @@ func (c *coder) spill(value hir.Expr) *hir.Local {
 // fixOperands computes the operands once, for an access that pushes them several times.
 func (a *access) fixOperands() {
 	for i, operand := range a.operands {
-		a.operands[i] = a.coder.spill(operand)
+		a.operands[i] = a.functionEmitter.spill(operand)
 	}
 }
 
 func (a *access) use(op pbx.Op, slot int) {
 	if element, isElement := a.whole.(*hir.Element); isElement {
-		a.coder.at(element.At)
+		a.functionEmitter.at(element.At)
 	}
 	if len(a.operands) == 0 {
-		a.coder.op(op, a.a+int64(slot))
+		a.functionEmitter.op(op, a.a+int64(slot))
 	} else {
-		a.coder.op2(op, a.a, a.b+slot)
+		a.functionEmitter.op2(op, a.a, a.b+slot)
 	}
 }
 
 // read pushes a variable, a field, an element, or some slots of any value.
-func (c *coder) read(value hir.Expr) {
+func (c *functionEmitter) read(value hir.Expr) {
 	if element, isElement := value.(*hir.Element); isElement {
 		c.wholeElement(element, nil, pbx.OpArrayGet, pbx.OpBytesGet)
 		return
@@ -105,7 +106,7 @@ func (c *coder) read(value hir.Expr) {
 }
 
 // wholeElement reads an element or, given a value, writes it.
-func (c *coder) wholeElement(element *hir.Element, value hir.Expr, onArray, onBytes pbx.Op) {
+func (c *functionEmitter) wholeElement(element *hir.Element, value hir.Expr, onArray, onBytes pbx.Op) {
 	args := []hir.Expr{element.Of, element.Index}
 	if value != nil {
 		args = append(args, value)
@@ -117,7 +118,9 @@ func (c *coder) wholeElement(element *hir.Element, value hir.Expr, onArray, onBy
 	}
 }
 
-func (c *coder) assign(place, value hir.Expr) {
+// assign stores a value slot by slot. An instruction that writes a field or an element takes its owner from under the
+// value, so a value of several slots goes to a temporary first, and the owner is pushed again for each.
+func (c *functionEmitter) assign(place, value hir.Expr) {
 	if element, isElement := place.(*hir.Element); isElement {
 		c.wholeElement(element, value, pbx.OpArraySet, pbx.OpBytesSet)
 		return

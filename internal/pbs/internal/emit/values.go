@@ -10,7 +10,7 @@ import (
 )
 
 // values pushes each value in turn.
-func (c *coder) values(values []hir.Expr) {
+func (c *functionEmitter) values(values []hir.Expr) {
 	before := c.waiting
 	for _, value := range values {
 		c.value(value)
@@ -22,10 +22,10 @@ func (c *coder) values(values []hir.Expr) {
 }
 
 // reference returns the operand that names a struct's, an array's or a contract's type.
-func (c *coder) reference(t *types.Type) int64 { return int64(c.slots(t)[0]) }
+func (c *functionEmitter) reference(t *types.Type) int64 { return int64(c.slots(t)[0]) }
 
 // value pushes the slots of an expression. Nil has none.
-func (c *coder) value(value hir.Expr) {
+func (c *functionEmitter) value(value hir.Expr) {
 	switch value := value.(type) {
 	case nil:
 	case *hir.Const:
@@ -72,14 +72,14 @@ func (c *coder) value(value hir.Expr) {
 	}
 }
 
-func (c *coder) call(args []hir.Expr, at source.Pos, op pbx.Op, a int64, b int) {
+func (c *functionEmitter) call(args []hir.Expr, at source.Pos, op pbx.Op, a int64, b int) {
 	c.values(args)
 	c.at(at)
 	c.op2(op, a, b)
 }
 
 // constant pushes a plain number, or null for a reference.
-func (c *coder) constant(slot pbx.Type, bits int64) {
+func (c *functionEmitter) constant(slot pbx.Type, bits int64) {
 	switch slot {
 	case pbx.Int:
 		c.op(pbx.OpInt, bits)
@@ -92,7 +92,7 @@ func (c *coder) constant(slot pbx.Type, bits int64) {
 	}
 }
 
-func (c *coder) logic(logic *hir.Logic) {
+func (c *functionEmitter) logic(logic *hir.Logic) {
 	result := c.temporary(types.Bool)
 	c.op(pbx.OpBool, 0)
 	c.op(pbx.OpLocalSet, result)
@@ -103,7 +103,7 @@ func (c *coder) logic(logic *hir.Logic) {
 	c.op(pbx.OpLocalGet, result)
 }
 
-func (c *coder) operation(operation *hir.Op) {
+func (c *functionEmitter) operation(operation *hir.Op) {
 	op, args := operation.Op, operation.Args
 	switch {
 	case op == pbx.OpStrConcat:
@@ -120,7 +120,7 @@ func (c *coder) operation(operation *hir.Op) {
 }
 
 // concatenate joins any number of strings as a tree, so that each byte is copied only a few times.
-func (c *coder) concatenate(parts []hir.Expr, at source.Pos) {
+func (c *functionEmitter) concatenate(parts []hir.Expr, at source.Pos) {
 	if len(parts) == 1 {
 		c.value(parts[0])
 		return
@@ -137,7 +137,7 @@ func (c *coder) concatenate(parts []hir.Expr, at source.Pos) {
 }
 
 // arrayLiteral makes an array of its first elements and pushes the rest, so that few wait on the stack.
-func (c *coder) arrayLiteral(literal *hir.Op) {
+func (c *functionEmitter) arrayLiteral(literal *hir.Op) {
 	const slotsAtOnce = 32
 	array := c.reference(literal.T)
 	first := min(len(literal.Args), slotsAtOnce/literal.T.Element.Slots)

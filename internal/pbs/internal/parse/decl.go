@@ -75,7 +75,7 @@ func declaredKind(word string) (ast.DeclKind, bool) {
 func (p *parser) topLevel(tree *ast.File, decl *ast.Decl) {
 	decl.Attributes = p.attributes()
 	if p.atForeignModifier() {
-		p.slip(p.next().Span, "a declaration does not say who can see it", "list it in the module's mod.barrel, as in `pub fn spawn;`")
+		p.softError(p.next().Span, "a declaration does not say who can see it", "list it in the module's mod.barrel, as in `pub fn spawn;`")
 	}
 	if p.atWord("local") && p.text(p.peek(1)) == "function" {
 		p.next()
@@ -96,7 +96,7 @@ func (p *parser) topLevel(tree *ast.File, decl *ast.Decl) {
 		decl.Type = p.typ()
 		p.methods(decl)
 	case p.atBareDeclaration():
-		p.slip(p.token.Span, "this declaration lacks `declare`", "write `declare "+p.text(p.token)+" "+p.text(p.peek(1))+"`")
+		p.softError(p.token.Span, "this declaration lacks `declare`", "write `declare "+p.text(p.token)+" "+p.text(p.peek(1))+"`")
 		p.declaration(decl)
 	case p.accept(lex.Semicolon):
 	default:
@@ -248,7 +248,7 @@ func (p *parser) fields(decl *ast.Decl) {
 		}
 		if p.peek(1).Word && p.acceptWord("mut") {
 			if access == ast.Private {
-				p.slip(p.peek(-1).Span, "`mut` goes with `pub`", "write `pub mut` to let other code change the field; the struct's methods always can")
+				p.softError(p.peek(-1).Span, "`mut` goes with `pub`", "write `pub mut` to let other code change the field; the struct's methods always can")
 			}
 			access = ast.Writable
 		}
@@ -265,7 +265,7 @@ func (p *parser) annotation(name ast.Name) ast.Type {
 	case p.at(lex.Name):
 		p.fail(name.Through(p.token.Span), "the name comes first, then a colon and the type", "as in `speed: int`")
 	}
-	p.slip(name.Span, "`"+name.Text+"` needs a type", "write `"+name.Text+": int`, or whichever type it has")
+	p.softError(name.Span, "`"+name.Text+"` needs a type", "write `"+name.Text+": int`, or whichever type it has")
 	return &ast.Bad{Span: name.Span}
 }
 
@@ -288,7 +288,7 @@ func (p *parser) methods(decl *ast.Decl) {
 func (p *parser) method() *ast.Func {
 	attributes := p.attributes()
 	if p.atWord("pub") && p.peek(1).Kind == lex.Fn {
-		p.slip(p.next().Span, "a method takes no `pub`", "remove it: every method is public")
+		p.softError(p.next().Span, "a method takes no `pub`", "remove it: every method is public")
 	}
 	if !p.at(lex.Fn) && !p.atForeignFn() {
 		p.expected("`fn`", "only methods go between these braces, and each starts with `fn`")
@@ -301,7 +301,7 @@ func (p *parser) method() *ast.Func {
 
 func (p *parser) fnKeyword() {
 	if token := p.next(); token.Kind != lex.Fn {
-		p.slip(token.Span, "a function starts with `fn`, not `"+p.text(token)+"`", "write `fn "+p.text(p.token)+"`; a whole one reads `fn double(n: int) -> int { return 2 * n; }`")
+		p.softError(token.Span, "a function starts with `fn`, not `"+p.text(token)+"`", "write `fn "+p.text(p.token)+"`; a whole one reads `fn double(n: int) -> int { return 2 * n; }`")
 	}
 }
 
@@ -321,7 +321,7 @@ func (p *parser) signature(function *ast.Func) {
 	}
 	p.expect(lex.LeftParen)
 	if (p.at(lex.This) || p.atWord("self")) && p.peek(1).Kind != lex.Colon {
-		p.slip(p.next().Span, "a method does not list its receiver", "remove it, and write `this` in the body")
+		p.softError(p.next().Span, "a method does not list its receiver", "remove it, and write `this` in the body")
 		p.accept(lex.Comma)
 	}
 	p.list(lex.RightParen, func() {
@@ -332,7 +332,7 @@ func (p *parser) signature(function *ast.Func) {
 		}
 	})
 	if p.at(lex.Colon) {
-		p.slip(p.token.Span, "the result's type follows `->`", "write `fn "+function.Name.Text+"(...) -> "+p.text(p.peek(1))+"`")
+		p.softError(p.token.Span, "the result's type follows `->`", "write `fn "+function.Name.Text+"(...) -> "+p.text(p.peek(1))+"`")
 	}
 	if p.accept(lex.Arrow) || p.accept(lex.Colon) {
 		function.Result = p.typ()

@@ -126,7 +126,7 @@ func (p *parser) arguments() []ast.Expr {
 	p.expect(lex.LeftParen)
 	p.list(lex.RightParen, func() {
 		if p.at(lex.Name) && p.peek(1).Kind == lex.Colon && p.peek(3).Kind != lex.LeftParen {
-			p.slip(p.label().Span, "arguments have no names", "give the values alone, in the order of the declaration")
+			p.softError(p.label().Span, "arguments have no names", "give the values alone, in the order of the declaration")
 		}
 		args = append(args, p.nested(p.expr))
 	})

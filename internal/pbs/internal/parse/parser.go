@@ -115,30 +115,30 @@ func (p *parser) semicolon() {
 	switch {
 	case p.accept(lex.Semicolon):
 	case p.token.StartsLine || p.at(lex.RightBrace) || p.at(lex.EOF):
-		p.slip(p.peek(-1).After(), "expected `;` here", "every statement ends with a semicolon")
+		p.softError(p.peek(-1).After(), "expected `;` here", "every statement ends with a semicolon")
 	default:
 		p.expected("`;`", "")
 	}
 }
 
-// slip reports a mistake that the parser can read past.
-func (p *parser) slip(at source.Span, message, hint string) {
+// softError reports a mistake that the parser can read past.
+func (p *parser) softError(at source.Span, message, hint string) {
 	p.report.Report(at, diag.Syntax, "%s", message).Hint("%s", hint)
 }
 
-// abandon is the panic that unwinds to the nearest attempt.
-type abandon struct{}
+// bailout is the panic that unwinds to the nearest attempt.
+type bailout struct{}
 
 // fail reports a mistake and abandons the construct.
 func (p *parser) fail(at source.Span, message, hint string) {
-	p.slip(at, message, hint)
-	panic(abandon{})
+	p.softError(at, message, hint)
+	panic(bailout{})
 }
 
 // expected fails at the current token, which is not what the grammar needs.
 func (p *parser) expected(what, hint string) {
 	if p.at(lex.Invalid) {
-		panic(abandon{})
+		panic(bailout{})
 	}
 	if hint == "" {
 		hint = p.hintForStray()
@@ -159,7 +159,7 @@ func (p *parser) attempt(parse func()) (finished bool) {
 		if finished {
 			return
 		}
-		if reason := recover(); reason != (abandon{}) {
+		if reason := recover(); reason != (bailout{}) {
 			panic(reason)
 		}
 		p.depth, p.inRange = depth, inRange
@@ -177,6 +177,6 @@ func (p *parser) descend() {
 	p.depth++
 	if p.depth > lex.MaxNesting {
 		p.report.Report(p.token.Span, diag.Limit, "nesting is deeper than the limit of %d", lex.MaxNesting)
-		panic(abandon{})
+		panic(bailout{})
 	}
 }

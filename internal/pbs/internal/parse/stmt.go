@@ -32,7 +32,7 @@ func (p *parser) block() *ast.Block {
 }
 
 func (p *parser) unclosed(opening source.Span) {
-	p.slip(opening, "this `{` is never closed", "add the missing `}`: here, or in one of the blocks inside")
+	p.softError(opening, "this `{` is never closed", "add the missing `}`: here, or in one of the blocks inside")
 	p.holes++
 }
 
@@ -89,10 +89,10 @@ func (p *parser) refuseForeignStatement() {
 func (p *parser) let() ast.Stmt {
 	keyword := p.next()
 	if keyword.Kind != lex.Let {
-		p.slip(keyword.Span, "a variable is declared with `let`, not `"+p.text(keyword)+"`", "write `let "+p.text(p.token)+" = ...;`")
+		p.softError(keyword.Span, "a variable is declared with `let`, not `"+p.text(keyword)+"`", "write `let "+p.text(p.token)+" = ...;`")
 	}
 	if p.atWord("mut") && p.peek(1).Kind == lex.Name {
-		p.slip(p.next().Span, "`let` takes no `mut`", "remove it: every variable can be assigned")
+		p.softError(p.next().Span, "`let` takes no `mut`", "remove it: every variable can be assigned")
 	}
 	let := &ast.Let{Span: keyword.Span, Unpacks: p.accept(lex.LeftParen)}
 	addName := func() { let.Names = append(let.Names, p.name("a variable's name")) }
@@ -129,7 +129,7 @@ func (p *parser) simpleStatement(block *ast.Block) ast.Stmt {
 		assign.Value = p.expr()
 	case lex.Increment:
 		p.next()
-		p.slip(operator.Span, "PBS has no `"+p.text(operator)+"` operator", "write `"+p.file.Slice(value.Where())+" "+operator.Operator.String()+"= 1;`")
+		p.softError(operator.Span, "PBS has no `"+p.text(operator)+"` operator", "write `"+p.file.Slice(value.Where())+" "+operator.Operator.String()+"= 1;`")
 		assign.Value = &ast.Bad{Span: operator.Span}
 	case lex.RightBrace:
 		block.Tail = value
@@ -162,7 +162,7 @@ func (p *parser) ifChain() *ast.If {
 	for {
 		chain.Clauses = append(chain.Clauses, p.clause())
 		if p.atWord("elseif") || p.atWord("elif") {
-			p.slip(p.token.Span, "PBS has no `"+p.text(p.token)+"`", "write `else if`")
+			p.softError(p.token.Span, "PBS has no `"+p.text(p.token)+"`", "write `else if`")
 			p.next()
 			continue
 		}

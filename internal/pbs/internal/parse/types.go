@@ -11,7 +11,7 @@ func (p *parser) typ() ast.Type {
 	if p.at(lex.LeftBracket) && p.peek(1).Kind == lex.RightBracket {
 		p.seek(p.index + 2)
 		span := p.since(written.Where())
-		p.slip(span, "an array's type has the brackets around its element", "write `["+p.file.Slice(written.Where())+"]`")
+		p.softError(span, "an array's type has the brackets around its element", "write `["+p.file.Slice(written.Where())+"]`")
 		written = &ast.ArrayType{Span: span, Element: written}
 	}
 	p.depth--

@@ -3,10 +3,10 @@ package types
 import "slices"
 
 // Table makes the types that are built from other types. A type with an Invalid part is Invalid.
-type Table struct{ known map[recipe]*Type }
+type Table struct{ known map[typeKey]*Type }
 
-// recipe identifies a built type. A list of fields is a chain of links, each of which is a recipe too.
-type recipe struct {
+// typeKey identifies a built type. A list of fields is a chain of links, each of which is a recipe too.
+type typeKey struct {
 	kind          Kind
 	label         string
 	first, second *Type
@@ -15,12 +15,12 @@ type recipe struct {
 const link = KindInvalid
 
 // intern returns the type for a recipe, and tells whether it is new and so needs filling in.
-func (table *Table) intern(key recipe) (t *Type, fresh bool) {
+func (table *Table) intern(key typeKey) (t *Type, fresh bool) {
 	if t = table.known[key]; t != nil {
 		return t, false
 	}
 	if table.known == nil {
-		table.known = map[recipe]*Type{}
+		table.known = map[typeKey]*Type{}
 	}
 	t = &Type{Kind: key.kind, Slots: 1}
 	table.known[key] = t
@@ -32,7 +32,7 @@ func (table *Table) holder(kind Kind, other, element *Type) *Type {
 	if other == Invalid || element == Invalid {
 		return Invalid
 	}
-	t, fresh := table.intern(recipe{kind: kind, first: other, second: element})
+	t, fresh := table.intern(typeKey{kind: kind, first: other, second: element})
 	if !fresh {
 		return t
 	}
@@ -70,7 +70,7 @@ func (table *Table) Tuple(parts []Field) *Type {
 	if slices.ContainsFunc(parts, func(part Field) bool { return part.Type == Invalid }) {
 		return Invalid
 	}
-	t, fresh := table.intern(recipe{kind: KindTuple, first: table.chain(parts)})
+	t, fresh := table.intern(typeKey{kind: KindTuple, first: table.chain(parts)})
 	if !fresh {
 		return t
 	}
@@ -87,7 +87,7 @@ func (table *Table) Tuple(parts []Field) *Type {
 // Callback returns the nameless callback type with a method's signature.
 func (table *Table) Callback(method Method) *Type {
 	params, result := unlabeled(method.Params), method.Result.Unlabeled()
-	t, fresh := table.intern(recipe{kind: KindCallback, first: table.chain(params), second: result})
+	t, fresh := table.intern(typeKey{kind: KindCallback, first: table.chain(params), second: result})
 	if fresh {
 		t.Methods, t.Structure = []Method{{Name: "fn", Params: params, Result: result}}, t
 	}
@@ -97,7 +97,7 @@ func (table *Table) Callback(method Method) *Type {
 func (table *Table) chain(fields []Field) *Type {
 	var last *Type
 	for _, field := range fields {
-		last, _ = table.intern(recipe{kind: link, label: field.Name, first: last, second: field.Type})
+		last, _ = table.intern(typeKey{kind: link, label: field.Name, first: last, second: field.Type})
 	}
 	return last
 }

@@ -72,6 +72,8 @@ type filterBank struct {
 	newest  int
 }
 
+// synthesize is the standard's hybrid filter bank. In order: alias reduction between neighbouring long subbands, an
+// inverse MDCT of each subband, overlap with the granule before, frequency inversion, and the polyphase filter.
 func (f *filterBank) synthesize(g *granule, lines *spectrum, out []int16, stride int) {
 	t := filters()
 	longSubbands := g.interleaveWindows(lines) / slots
@@ -122,6 +124,8 @@ func (g *granule) interleaveWindows(lines *spectrum) (start int) {
 	return start
 }
 
+// unfoldLong is the windowed inverse MDCT of 18 lines. Its 36 samples are symmetric in pairs, so only half are
+// computed.
 func (t *filterTables) unfoldLong(block *[2 * slots]float32, lines []float32, window *[2 * slots]float32) {
 	const half = slots / 2
 	for i := range half {
@@ -134,6 +138,8 @@ func (t *filterTables) unfoldLong(block *[2 * slots]float32, lines []float32, wi
 	}
 }
 
+// unfoldShort is three overlapping inverse MDCTs of 6 lines, which an encoder chooses at a sharp attack, to keep the
+// noise close to it.
 func (t *filterTables) unfoldShort(block *[2 * slots]float32, lines []float32) {
 	for window := range 3 {
 		var own [6]float32

@@ -112,6 +112,8 @@ func quarterPower(n int) float32 {
 	return float32(math.Ldexp([...]float64{1, 1.189207115002721, math.Sqrt2, 1.681792830507429}[n&3], n>>2))
 }
 
+// scale is requantization: each band is multiplied by 2 to the power of a quarter of its gain. 210 is the standard's
+// bias.
 func (g *granule) scale(factors *scaleFactors, lines *spectrum) {
 	for i, b := range g.bands {
 		factor := factors[i].value

@@ -7,6 +7,10 @@
 // hajimehoshi/go-mp3 is not used because it refuses 8 to 12 kHz and misreads 22.05 kHz.
 //
 // The file may come from a stranger's cartridge: a damaged frame decodes to noise, in bounded time.
+//
+// The files follow a frame's way: frame.go finds it, side.go reads its side information, lines.go its Huffman codes
+// and scale factors, stereo.go undoes joint stereo, and filter.go makes samples. Borrowing from earlier frames is what
+// the standard calls the bit reservoir.
 package mp3
 
 import (

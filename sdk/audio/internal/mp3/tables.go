@@ -1,6 +1,10 @@
 package mp3
 
 // The constants of ISO/IEC 11172-3 and 13818-3, and of the MPEG-2.5 extension.
+//
+// codeTexts and synthesisWindow were converted mechanically from the copy of the standard's tables in
+// github.com/hajimehoshi/go-mp3, Copyright 2017 Hajime Hoshi, under the Apache License, Version 2.0
+// (https://www.apache.org/licenses/LICENSE-2.0).
 
 // kilobits holds the bit rates of low-rate frames, then of MPEG-1's.
 var kilobits = [2][15]int{

@@ -76,6 +76,7 @@ type stream struct {
 	partial     []byte
 }
 
+// demultiplex gathers the packets of the Vorbis stream. Pages cut them at any point, so one packet may span several.
 func demultiplex(file []byte, verify bool) (*stream, error) {
 	var s stream
 	var previous page

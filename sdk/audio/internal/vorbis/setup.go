@@ -76,6 +76,7 @@ func readList[T any](r *setupReader, countBits int, readItem func() T) []T {
 	return list
 }
 
+// readSetup parses the headers, and checks every index in them once, so that decoding a packet need not.
 func readSetup(packets [][]byte) (*setup, error) {
 	if len(packets) < headerPackets || !isHeader(packets[0], identificationHeader) || !isHeader(packets[2], setupHeader) {
 		return nil, errors.New("its headers are missing")

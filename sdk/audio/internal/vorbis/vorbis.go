@@ -90,6 +90,8 @@ func newDecoder(s *setup) *decoder {
 	return d
 }
 
+// decode appends the sound from the centre of the block before to the centre of this one. So a packet needs only its
+// predecessor, and the first gives nothing.
 func (d *decoder) decode(out []int16, packet int) []int16 {
 	r := &bitReader{data: d.packets[packet]}
 	mode, _ := d.modeOf(r)
@@ -114,6 +116,9 @@ func (d *decoder) decode(out []int16, packet int) []int16 {
 	return out
 }
 
+// readSpectra follows the specification's order: floors, residues, inverse coupling, and the product of floor and
+// residue. If either of two coupled channels is audible, both residues are coded, since each is needed to recover the
+// other.
 func (d *decoder) readSpectra(r *bitReader, m *mapping) {
 	var curves [maxChannels]curve
 	var audible [maxChannels]bool
@@ -153,6 +158,7 @@ func (d *decoder) readSpectra(r *bitReader, m *mapping) {
 	}
 }
 
+// readInterleaved reads a residue of type 2, which codes both channels as one vector.
 func (d *decoder) readInterleaved(r *bitReader, residue *residue) {
 	left, right := d.current[0], d.current[1]
 	both := d.interleaved[:2*len(left)]
