@@ -28,7 +28,8 @@ func TestReportsOutcomeIsItsLastOpenFault(t *testing.T) {
 	trap := &Fault{Code: DivZero, Frame: 12, Message: "m", Stack: []Site{{"speed", "src/main.pbs", 9}}}
 	got, err := json.Marshal(&Report{Frames: 12, Faults: []*Fault{trap, {Code: PluginCrashed, Domain: "gfx", Recovered: true}}})
 	const want = `{"outcome":"trap","frames":12,"faults":[` +
-		`{"class":"trap","code":"DIV_ZERO","frame":12,"message":"m","domain":"","recovered":false,"stack":[{"function":"speed","file":"src/main.pbs","line":9}]},` +
+		`{"class":"trap","code":"DIV_ZERO","frame":12,"message":"m","domain":"","recovered":false,` +
+		`"stack":[{"function":"speed","file":"src/main.pbs","line":9}]},` +
 		`{"class":"panic","code":"PLUGIN_CRASHED","frame":0,"message":"","domain":"gfx","recovered":true,"stack":[]}]}`
 	if string(got) != want {
 		t.Errorf("got %s, %v", got, err)

@@ -11,7 +11,8 @@ import (
 // the results in the game's. The buffers are the VM's: a plugin is sent a copy
 // of a window, and its bytes are copied into one. A window that leaves its
 // buffer is answered here, with the contract's status.
-func ThroughWindows(c *contract.Contract, call int, args []wire.Value, query func([]wire.Value) ([]wire.Value, error)) ([]wire.Value, error) {
+func ThroughWindows(c *contract.Contract, call int, args []wire.Value,
+	query func([]wire.Value) ([]wire.Value, error)) ([]wire.Value, error) {
 	declared := &c.Calls[call]
 	if len(args) == len(declared.Params) {
 		return query(args)
@@ -35,7 +36,9 @@ func ThroughWindows(c *contract.Contract, call int, args []wire.Value, query fun
 		}
 	}
 	results, err := query(plain)
-	if filled := slices.IndexFunc(declared.Results, func(f contract.Field) bool { return f.Type == contract.Filled }); filled >= 0 && err == nil {
+	if filled := slices.IndexFunc(declared.Results, func(f contract.Field) bool {
+		return f.Type == contract.Filled
+	}); filled >= 0 && err == nil {
 		results[filled] = wire.Int(int64(copy(toFill, results[filled].Bytes)))
 	}
 	return results, err

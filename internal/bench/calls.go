@@ -33,7 +33,8 @@ func callsSuite(s *session) error {
 		const callsPerFrame = 10_000
 		each := float64(took) / float64(row.frames*callsPerFrame)
 		ratio := float64(stock) / each
-		results.add(row.name, figures(each)+" ns", duration(stock), times(ratio), verdict(fmt.Sprintf("%.0fx", row.target), ratio >= row.target))
+		results.add(row.name, figures(each)+" ns", duration(stock), times(ratio),
+			verdict(fmt.Sprintf("%.0fx", row.target), ratio >= row.target))
 	}
 	results.print()
 	return nil

@@ -31,8 +31,12 @@ func consoleSuite(s *session) error {
 		command func() *exec.Cmd
 		target  time.Duration
 	}{
-		{"start, compile, one frame and exit, headless", func() *exec.Cmd { return s.prometeu("run", "--headless", "--frames", "1") }, 100 * time.Millisecond},
-		{"the same in a window", func() *exec.Cmd { return s.windowed(server, "run", "--unpaced", "--frames", "1") }, 350 * time.Millisecond},
+		{"start, compile, one frame and exit, headless", func() *exec.Cmd {
+			return s.prometeu("run", "--headless", "--frames", "1")
+		}, 100 * time.Millisecond},
+		{"the same in a window", func() *exec.Cmd {
+			return s.windowed(server, "run", "--unpaced", "--frames", "1")
+		}, 350 * time.Millisecond},
 	} {
 		if s.wants(row.name) {
 			took, _, err := s.fastest(row.command)

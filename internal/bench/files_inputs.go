@@ -85,7 +85,9 @@ func oneMap(columns int) projectFiles {
 	}
 	text.WriteString("<objectgroup>")
 	for column := range columns {
-		fmt.Fprintf(&text, `<object id="%d" type="coin" x="%d.5" y="8"><properties><property name="worth" value="5"/></properties></object>`, column+1, column*16)
+		fmt.Fprintf(&text,
+			`<object id="%d" type="coin" x="%d.5" y="8"><properties><property name="worth" value="5"/></properties></object>`,
+			column+1, column*16)
 	}
 	text.WriteString("</objectgroup></map>")
 	return projectFiles{"assets/subject.tmx": []byte(text.String()), "tiles.png": pixelArt(256, 256, 1)}

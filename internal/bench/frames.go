@@ -55,7 +55,8 @@ func framesSuite(s *session) error {
 			return fmt.Errorf("%s: %w", row.name, err)
 		}
 		ratio := took[1].Seconds() / took[0].Seconds()
-		results.add(row.name, duration(took[0]), duration(took[1]), times(ratio)+" ("+verdict(fmt.Sprint(row.target, "x"), ratio >= row.target)+")",
+		results.add(row.name, duration(took[0]), duration(took[1]),
+			times(ratio)+" ("+verdict(fmt.Sprint(row.target, "x"), ratio >= row.target)+")",
 			duration(took[2]), times(took[1].Seconds()/took[2].Seconds()))
 	}
 	results.print()

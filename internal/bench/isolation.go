@@ -67,7 +67,8 @@ func timeIsolation(s *session, project string, frames int) (isolated, direct tim
 	}
 	run := func(frames int) (time.Duration, error) {
 		best, _, err := s.fastest(func() *exec.Cmd {
-			return s.prometeu("run", cartridge, "--headless", "--frames", strconv.Itoa(frames), "--screenshot", screenshot, "--data-dir", s.freshFolder())
+			return s.prometeu("run", cartridge, "--headless", "--frames", strconv.Itoa(frames),
+				"--screenshot", screenshot, "--data-dir", s.freshFolder())
 		})
 		return best, err
 	}

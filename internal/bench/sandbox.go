@@ -28,7 +28,8 @@ func sandboxSuite(s *session) error {
 		if err != nil {
 			return err
 		}
-		results.add(row.name, duration(without), duration(confined), duration(confined-without), verdict("5 ms", confined-without < 5*time.Millisecond))
+		results.add(row.name, duration(without), duration(confined), duration(confined-without),
+			verdict("5 ms", confined-without < 5*time.Millisecond))
 	}
 	if name := "a frame of the demo, headless and unpaced, with its share of the start"; s.wants(name) {
 		// Runs differ by more than the sandbox costs, so there are many.

@@ -98,8 +98,11 @@ func worldLayers() [2]string {
 }
 
 func tiledMap(layers [2]string) []byte {
-	return fmt.Appendf(nil, `{"type": "map", "orientation": "orthogonal", "width": %[1]d, "height": %[1]d, "tilewidth": 16, "tileheight": 16,
-"tilesets": [{"firstgid": 1, "name": "sheet", "image": "sheet.png", "imagewidth": 64, "imageheight": 64, "tilewidth": 16, "tileheight": 16, "columns": 4, "tilecount": 16}],
+	return fmt.Appendf(nil,
+		`{"type": "map", "orientation": "orthogonal", "width": %[1]d, "height": %[1]d, "tilewidth": 16, "tileheight": 16,
+"tilesets": [{"firstgid": 1, "name": "sheet", "image": "sheet.png", "imagewidth": 64,
+	"imageheight": 64, "tilewidth": 16, "tileheight": 16, "columns": 4, "tilecount": 16}],
 "layers": [{"type": "tilelayer", "name": "ground", "visible": true, "opacity": 1, "width": %[1]d, "height": %[1]d, "data": [%[2]s]},
-{"type": "tilelayer", "name": "things", "visible": true, "opacity": 1, "width": %[1]d, "height": %[1]d, "data": [%[3]s]}]}`, worldSide, layers[0], layers[1])
+{"type": "tilelayer", "name": "things", "visible": true, "opacity": 1, "width": %[1]d, "height": %[1]d, "data": [%[3]s]}]}`,
+		worldSide, layers[0], layers[1])
 }

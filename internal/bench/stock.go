@@ -36,7 +36,8 @@ func (stockPlugin) GRPCServer(_ *goplugin.GRPCBroker, server *grpc.Server) error
 		number := new(wrapperspb.Int64Value)
 		return number, decode(number)
 	}
-	server.RegisterService(&grpc.ServiceDesc{ServiceName: "bench.Stock", Methods: []grpc.MethodDesc{{MethodName: "Echo", Handler: echo}}}, nil)
+	server.RegisterService(&grpc.ServiceDesc{ServiceName: "bench.Stock",
+		Methods: []grpc.MethodDesc{{MethodName: "Echo", Handler: echo}}}, nil)
 	return nil
 }
 

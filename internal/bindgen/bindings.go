@@ -12,7 +12,6 @@ import (
 	"go/format"
 	"go/token"
 	"slices"
-	"strconv"
 	"strings"
 	"text/template"
 
@@ -35,7 +34,7 @@ func Bindings(c *contract.Contract, pkg string, builtin bool) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		load = fmt.Sprintf("contract.MustParse(%s)", strconv.Quote(string(text)))
+		load = fmt.Sprintf("contract.MustParse(%s)", quoteInLines(string(text)))
 	}
 	return execute(bindingsTemplate, c, pkg, load)
 }
@@ -66,7 +65,11 @@ func execute(text string, c *contract.Contract, pkg, load string) ([]byte, error
 	}{c, pkg, load}); err != nil {
 		return nil, err
 	}
-	return format.Source(code.Bytes())
+	formatted, err := format.Source(code.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	return format.Source(wrapLists(formatted))
 }
 
 // exported turns fill_rect into FillRect.

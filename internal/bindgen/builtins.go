@@ -6,7 +6,10 @@ import "github.com/prometeu-go/prometeu/sdk/contract"
 
 // Builtins gives every file that is generated from the built-in contracts, by its path in the repository.
 func Builtins() (files map[string][]byte, err error) {
-	files = map[string][]byte{"docs/calls.md": Reference(contract.Builtins())}
+	files = map[string][]byte{"docs/contracts.md": Reference(contract.Builtins())}
+	if files["docs/calls.md"], err = guide(contract.Builtins()); err != nil {
+		return nil, err
+	}
 	for _, c := range contract.Builtins() {
 		if files["sdk/"+c.Domain+"/calls.gen.go"], err = Bindings(c, c.Domain, true); err != nil {
 			return nil, err

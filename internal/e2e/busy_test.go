@@ -100,7 +100,8 @@ func flawed(t *testing.T, domain, flaw string, frame int) []string {
 }
 
 func flawSettings(domain, flaw string, frame int) []string {
-	return []string{"--set", domain + ".domain=" + domain, "--set", domain + ".flaw=" + flaw, "--set", fmt.Sprintf("%s.frame=%d", domain, frame)}
+	return []string{"--set", domain + ".domain=" + domain, "--set", domain + ".flaw=" + flaw, "--set",
+		fmt.Sprintf("%s.frame=%d", domain, frame)}
 }
 
 func mischief(t *testing.T) string { return program(t, "./internal/e2e/internal/mischief") }

@@ -26,7 +26,8 @@ func TestDemoKeepsItsHighScore(t *testing.T) {
 	const save, frames = "data/saves/70214451/best.txt", 20000
 	m.write("flailing.input", flailing(frames))
 	play := func() string {
-		return m.run(0, "run", "--headless", "--data-dir", "data", "--input", "flailing.input", "--frames", fmt.Sprint(frames)).stderr.String()
+		return m.run(0, "run", "--headless", "--data-dir", "data", "--input", "flailing.input",
+			"--frames", fmt.Sprint(frames)).stderr.String()
 	}
 	title := func() string {
 		m.run(0, "run", "--headless", "--data-dir", "data", "--frames", "1", "--hashes", "title.txt")

@@ -103,7 +103,9 @@ fn frame() {
 func TestPanicScreenResumesFromTheSameFrame(t *testing.T) {
 	t.Parallel()
 	d := newDesk(newBusyMachine(t))
-	c := d.start(append(slices.DeleteFunc(observed("halted"), func(arg string) bool { return arg == "--headless" }), "--seed", "0", "--use", "audio=headless")...)
+	c := d.start(append(slices.DeleteFunc(observed("halted"), func(arg string) bool {
+		return arg == "--headless"
+	}), "--seed", "0", "--use", "audio=headless")...)
 	for _, domain := range []string{"fs", "gfx", "assets"} {
 		signal(t, domainOf(c.awaitMoreFrames(10), domain).Pid, syscall.SIGKILL)
 		d.awaitColor(panicColor)

@@ -20,7 +20,8 @@ func wantPanic(m *machine, c *console, code fault.Code, domain, plugin string) f
 		m.t.Fatalf("report: %s", m.read("report.json"))
 	}
 	f := r.Faults[0]
-	if f.Class != fault.Panic || f.Code != code || f.Domain != domain || !strings.HasSuffix(f.Plugin, plugin) || f.Recovered || len(f.Stack) > 0 {
+	if f.Class != fault.Panic || f.Code != code || f.Domain != domain || !strings.HasSuffix(f.Plugin, plugin) ||
+		f.Recovered || len(f.Stack) > 0 {
 		m.t.Errorf("want %s of %s %s, got %s", code, domain, plugin, m.read("report.json"))
 	}
 	wantText(m.t, c.stderr.String(), "Panic "+string(code), "the "+domain+" plugin")
@@ -79,7 +80,8 @@ func TestStatusOutsideTheSystemEnumIsAPanic(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.write("game.pbs", "import { System } from @sdk:system;\n[Frame]\nfn frame() { let _ = System.run_cart(\"none\"); }\n")
-	c := m.start(append([]string{"run", "game.pbs", "--headless", "--frames", "3", "--report", "report.json"}, flawed(t, "system", "wrong status", 0)...)...)
+	c := m.start(append([]string{"run", "game.pbs", "--headless", "--frames", "3", "--report", "report.json"},
+		flawed(t, "system", "wrong status", 0)...)...)
 	wantPanic(m, c, fault.BadReply, "system", "mischief")
 }
 
@@ -88,7 +90,8 @@ func TestHungPluginIsAPanic(t *testing.T) {
 	t.Parallel()
 	var consoles []*console
 	for _, domain := range contract.Domains {
-		consoles = append(consoles, newBusyMachine(t).start(append([]string{"run", "--headless", "--report", "report.json"}, flawed(t, domain, "hangs", 3)...)...))
+		consoles = append(consoles,
+			newBusyMachine(t).start(append([]string{"run", "--headless", "--report", "report.json"}, flawed(t, domain, "hangs", 3)...)...))
 	}
 	for i, c := range consoles {
 		wantPanic(c.m, c, fault.PluginHung, contract.Domains[i], "mischief")

@@ -52,7 +52,8 @@ func TestNewPluginsBuildAndPass(t *testing.T) {
 		if err := os.RemoveAll(m.path(folder)); err != nil {
 			t.Fatal(err)
 		}
-		wantText(t, m.run(0, append([]string{"plugin", "new", args[0], folder}, args[1:]...)...).stdout.String(), "go build -o meu-plugin .")
+		wantText(t, m.run(0, append([]string{"plugin", "new", args[0], folder}, args[1:]...)...).stdout.String(),
+			"go build -o meu-plugin .")
 	}
 	build := func() { m.goTool(folder, "build", "-ldflags=-s", "-o", "meu-plugin", ".") }
 	for _, domain := range contract.Domains {
@@ -75,7 +76,8 @@ func TestNewPluginsBuildAndPass(t *testing.T) {
 	m.goTool(folder, "test")
 	build()
 	m.check(0, "dice", executable, "--contract", "dice.json")
-	wantText(t, m.run(0, "run", "game.pbs", "--headless", "--frames", "3", "--contract", "dice.json", "--use", "dice="+executable).stdout.String(), "rolled 0\n")
+	wantText(t, m.run(0, "run", "game.pbs", "--headless", "--frames", "3", "--contract", "dice.json",
+		"--use", "dice="+executable).stdout.String(), "rolled 0\n")
 
 	begin("gfx")
 	port := unusedPort(t)

@@ -105,7 +105,8 @@ func TestWrongPixelsAreShown(t *testing.T) {
 	t.Parallel()
 	m, wide := newMachine(t), program(t, "./internal/e2e/internal/wide")
 	wantText(t, m.run(1, "plugin", "check", "gfx", wide, "--only", "rect,fill-rect", "--images", "out").stdout.String(),
-		"ok    rect\n", "FAIL  fill-rect", "fill_rect(x: 10, y: 20, width: 30", "0x000000 at (40, 20)", "0xFFE321 at (40, 20)", "out/fill-rect-difference.png")
+		"ok    rect\n", "FAIL  fill-rect", "fill_rect(x: 10, y: 20, width: 30", "0x000000 at (40, 20)",
+		"0xFFE321 at (40, 20)", "out/fill-rect-difference.png")
 
 	m.write("game.pbs", `import { Gfx } from @sdk:gfx;
 import { System } from @sdk:system;
@@ -165,7 +166,8 @@ fn frame() {
     let _ = System.has_cart("none");
 }`)
 	for range 2 {
-		m.run(0, "run", "game.pbs", "--headless", "--frames", "2", "--trace", "fs=fs", "--trace", "assets=assets", "--trace", "system=system")
+		m.run(0, "run", "game.pbs", "--headless", "--frames", "2", "--trace", "fs=fs", "--trace",
+			"assets=assets", "--trace", "system=system")
 		for _, domain := range []string{"fs", "assets", "system"} {
 			m.run(0, "plugin", "replay", domain, "default")
 		}
@@ -194,7 +196,8 @@ func TestPythonPluginIsSwappedInMidGame(t *testing.T) {
 		"--set", "audio.output="+m.path("out/song.raw"), "--allow", "audio=write:out")...)
 	wantSameAsCalm(m, "python", c)
 	const frameBytes = 3200
-	if heard := m.read("out/song.raw"); len(heard) != 25*frameBytes || strings.Trim(heard, "\x00") == "" || !strings.Contains(m.read("python/sound.wav"), heard) {
+	if heard := m.read("out/song.raw"); len(heard) != 25*frameBytes || strings.Trim(heard, "\x00") == "" ||
+		!strings.Contains(m.read("python/sound.wav"), heard) {
 		t.Errorf("the %d bytes that Python mixed are not its 25 frames of the game's sound", len(heard))
 	}
 }

@@ -65,7 +65,8 @@ func TestNothingOutlivesTheCore(t *testing.T) {
 		t.Run(each.name, func(t *testing.T) {
 			m := newMachine(t)
 			m.write("game.pbs", each.game)
-			c := m.start(append([]string{"run", "game.pbs", "--headless", "--realtime", "--budget", "0", "--sandbox=" + each.sandbox}, wrapper(m, "sleep 600 &")...)...)
+			c := m.start(append([]string{"run", "game.pbs", "--headless", "--realtime", "--budget", "0", "--sandbox=" + each.sandbox},
+				wrapper(m, "sleep 600 &")...)...)
 			status := c.awaitFrame(0)
 			if each.game == endless {
 				c.awaitText("looping")
@@ -144,7 +145,8 @@ func TestPluginsSeeNoSecrets(t *testing.T) {
 	c := m.start("run", "idle.pbs", "--headless", "--realtime", "--allow", "gfx=display")
 	for _, d := range c.awaitFrame(1).Domains {
 		environment, err := os.ReadFile(fmt.Sprintf("/proc/%d/environ", d.Pid))
-		if err != nil || strings.Contains(string(environment), "hunter2") || strings.Contains(string(environment), "DISPLAY=") != (d.Domain == "gfx") {
+		if err != nil || strings.Contains(string(environment), "hunter2") ||
+			strings.Contains(string(environment), "DISPLAY=") != (d.Domain == "gfx") {
 			t.Errorf("%s has the environment %q (%v)", d.Domain, environment, err)
 		}
 	}

@@ -89,7 +89,8 @@ func TestEndlessPreloadIsThePluginsPanic(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.write("idle.pbs", idleGame)
-	c := m.start(append([]string{"run", "idle.pbs", "--headless", "--report", "report.json"}, flawed(t, "assets", "endless preload", 0)...)...)
+	c := m.start(append([]string{"run", "idle.pbs", "--headless", "--report", "report.json"},
+		flawed(t, "assets", "endless preload", 0)...)...)
 	wantPanic(m, c, fault.BadReply, "assets", "mischief")
 }
 
@@ -124,7 +125,8 @@ fn frame() {
     let _ = Fs.save("large", text);
     for i from 0 until 33 { let _ = Fs.load("large"); }
 }`)
-	wantText(t, m.run(0, append([]string{"run", "game.pbs", "--frames", "1"}, attended(t)...)...).stderr.String(), "a Trap will leave no replay")
+	wantText(t, m.run(0, append([]string{"run", "game.pbs", "--frames", "1"}, attended(t)...)...).stderr.String(),
+		"a Trap will leave no replay")
 }
 
 func TestInterruptedRunTellsOfAFullDisk(t *testing.T) {

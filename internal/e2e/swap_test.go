@@ -60,7 +60,9 @@ func TestBrokenSwapsAreRefusedUnnoticed(t *testing.T) {
 		slow.wait(1)
 		wantText(t, slow.stderr.String(), "hung")
 	}
-	if after := c.awaitMoreFrames(3); !slices.EqualFunc(before.Domains, after.Domains, func(a, b shell.DomainStatus) bool { return a.Pid == b.Pid }) {
+	if after := c.awaitMoreFrames(3); !slices.EqualFunc(before.Domains, after.Domains, func(a, b shell.DomainStatus) bool {
+		return a.Pid == b.Pid
+	}) {
 		t.Errorf("the plugins were %v, and are %v", before.Domains, after.Domains)
 	}
 	wantText(t, m.run(0, with("gfx", "newer contract")...).stdout.String(), "the game paused for")
@@ -110,7 +112,8 @@ func TestCallThatAlwaysKillsEndsInTheFallbackOrAHalt(t *testing.T) {
 	}
 
 	m.write("fallback.toml", fmt.Sprintf("version = 1\n[gfx]\nuse = %q\nfallbacks = [\"headless\"]\n", mischief(t)))
-	c := m.run(0, observed("fell", append(flawSettings("gfx", "panics", 20), "--config", "fallback.toml", "--recover", "--frames", "40")...)...)
+	c := m.run(0, observed("fell", append(flawSettings("gfx", "panics", 20), "--config", "fallback.toml",
+		"--recover", "--frames", "40")...)...)
 	wantText(t, c.stderr.String(), "keeps crashing; using headless")
 	if r := m.report("fell.json"); r.Outcome != "ok" || len(r.Faults) != 3 || !r.Faults[2].Recovered {
 		t.Errorf("report: %s", m.read("fell.json"))

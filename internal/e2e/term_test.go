@@ -26,7 +26,8 @@ var fullSize = image.Pt(320, 90)
 func newPane(m *machine, cells image.Point) pane {
 	testenv.Need(m.t, "tmux", "bash")
 	p := pane{m}
-	p.tmux("new-session", "-d", "-x", strconv.Itoa(cells.X), "-y", strconv.Itoa(cells.Y), "env", "PS1=ready> ", "HISTFILE=", "bash", "--norc")
+	p.tmux("new-session", "-d", "-x", strconv.Itoa(cells.X), "-y", strconv.Itoa(cells.Y), "env",
+		"PS1=ready> ", "HISTFILE=", "bash", "--norc")
 	m.t.Cleanup(func() { p.tmux("kill-server") })
 	p.awaitText("ready>")
 	return p

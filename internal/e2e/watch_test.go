@@ -18,7 +18,8 @@ func TestWatchSwapsInARebuiltPluginAndReloadsAnAsset(t *testing.T) {
 	install := func(ending string) {
 		syscall.ForkLock.RLock()
 		defer syscall.ForkLock.RUnlock()
-		if err := errors.Join(os.WriteFile(m.path("next"), append(built, ending...), 0o755), os.Rename(m.path("next"), m.path("plugin"))); err != nil {
+		if err := errors.Join(os.WriteFile(m.path("next"), append(built, ending...), 0o755),
+			os.Rename(m.path("next"), m.path("plugin"))); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -28,7 +28,8 @@ func importImage(made *product, data []byte, wanted cacheKey) (err error) {
 	}
 	if count, first := partlyTransparent(picture); count > 0 {
 		made.warnings = append(made.warnings, fmt.Sprintf(
-			"the image has partial alpha, first at %d, %d (pixels: %d); a pixel is drawn solid if its alpha is at least half, else not at all", first.X, first.Y, count))
+			"the image has partial alpha, first at %d, %d (pixels: %d); a pixel is drawn solid if its alpha is at least half, "+
+				"else not at all", first.X, first.Y, count))
 	}
 	made.tile = cmp.Or(wanted.tile, made.size)
 	made.payload, err = gfx.EncodeImage(picture, made.tile.X, made.tile.Y)
@@ -46,7 +47,8 @@ func imageSize(data []byte) (image.Point, error) {
 		return image.Point{}, describePNGError(err)
 	}
 	if max(header.Width, header.Height) > gfx.MaxImageSide {
-		return image.Point{}, fmt.Errorf("the image is %d x %d pixels, over the limit of %[3]d x %[3]d", header.Width, header.Height, gfx.MaxImageSide)
+		return image.Point{}, fmt.Errorf("the image is %d x %d pixels, over the limit of %[3]d x %[3]d",
+			header.Width, header.Height, gfx.MaxImageSide)
 	}
 	return image.Pt(header.Width, header.Height), nil
 }

@@ -185,7 +185,8 @@ func writePack(entries []*entry, imageIDs map[tiled.Image]int64) ([]byte, error)
 		packed[index] = asset
 	}
 	if total := residentAtBoot(packed); total > pack.MaxResident {
-		return nil, textfile.Errorf(SettingsFile, `the preloaded assets take %d MiB, over the limit of %d MiB; give some "preload": false`, total>>20, pack.MaxResident>>20)
+		return nil, textfile.Errorf(SettingsFile, `the preloaded assets take %d MiB, over the limit of %d MiB; give some "preload": false`,
+			total>>20, pack.MaxResident>>20)
 	}
 	return pack.Write(packed)
 }

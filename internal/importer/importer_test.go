@@ -185,7 +185,8 @@ func TestLinksAreFollowedButNotRoundInCircles(t *testing.T) {
 	if err := os.Symlink(filepath.Join(root, "assets"), filepath.Join(shared, "back")); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := new(importer.Importer).Import(os.DirFS(root), nil); err == nil || !strings.Contains(err.Error(), "assets/shared/back: this link leads back") {
+	if _, err := new(importer.Importer).Import(os.DirFS(root), nil); err == nil ||
+		!strings.Contains(err.Error(), "assets/shared/back: this link leads back") {
 		t.Errorf("got %v", err)
 	}
 }

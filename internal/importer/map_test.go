@@ -69,22 +69,28 @@ func compressed(compression, data string) string {
 }
 
 func base64Layer(compression, data string) string {
-	return fmt.Sprintf("<layer name='ground' width='2' height='2'><data encoding='base64' compression=%q>\r\n  %s\r\n</data></layer>", compression, data)
+	return fmt.Sprintf("<layer name='ground' width='2' height='2'><data encoding='base64' compression=%q>\r\n  %s\r\n</data></layer>",
+		compression, data)
 }
 
 func TestEveryWayToSaveAMapGivesOnePack(t *testing.T) {
 	plain := mapProject(plainLayer)
 	const jsonLayer = `{"type": "tilelayer", "name": "ground", "width": 2, "height": 2, "visible": true, "opacity": 1, %s}`
 	forms := map[string]project{
-		"tile elements": mapProject(`<layer name="ground" width="2" height="2"><data><tile gid="1"/><tile/><tile gid="2147483650"/><tile gid="536870915"/></data></layer>`),
-		"mark and CRLF": plain.with("assets/level.tmx", "\uFEFF"+strings.ReplaceAll(strings.ReplaceAll(plain["assets/level.tmx"], "\n", "\r\n"), ",", ",\r\n")),
-		"backslashes":   plain.replacing("assets/level.tmx", "../art/", `..\art\`),
+		"tile elements": mapProject(`<layer name="ground" width="2" height="2"><data><tile gid="1"/>` +
+			`<tile/><tile gid="2147483650"/><tile gid="536870915"/></data></layer>`),
+		"mark and CRLF": plain.with("assets/level.tmx",
+			"\uFEFF"+strings.ReplaceAll(strings.ReplaceAll(plain["assets/level.tmx"], "\n", "\r\n"), ",", ",\r\n")),
+		"backslashes": plain.replacing("assets/level.tmx", "../art/", `..\art\`),
 		"embedded tileset": plain.replacing("assets/level.tmx", `source="../art/tiles.tsx"/>`,
 			`tilewidth="8" tileheight="8"><image source="../art/tiles.png"/></tileset>`),
-		"chunks": mapProject(`<layer name="ground" width="9" height="9"><data encoding="csv"><chunk x="0" y="0" width="2" height="1">1,0</chunk>
-			<chunk x="0" y="1" width="2" height="1">2147483650,536870915</chunk></data></layer>`).replacing("assets/level.tmx", `width="2"`, `infinite="1" width="30"`),
-		"JSON":        jsonProject(fmt.Sprintf(jsonLayer, `"data": [`+plainCells+`]`)),
-		"JSON chunks": jsonProject(fmt.Sprintf(jsonLayer, `"chunks": [{"x": 0, "y": 0, "width": 2, "height": 2, "data": [ `+plainCells+` ]}]`)),
+		"chunks": mapProject(`<layer name="ground" width="9" height="9"><data encoding="csv">
+			<chunk x="0" y="0" width="2" height="1">1,0</chunk>
+			<chunk x="0" y="1" width="2" height="1">2147483650,536870915</chunk></data></layer>`).replacing("assets/level.tmx",
+			`width="2"`, `infinite="1" width="30"`),
+		"JSON": jsonProject(fmt.Sprintf(jsonLayer, `"data": [`+plainCells+`]`)),
+		"JSON chunks": jsonProject(fmt.Sprintf(jsonLayer,
+			`"chunks": [{"x": 0, "y": 0, "width": 2, "height": 2, "data": [ `+plainCells+` ]}]`)),
 	}
 	for _, compression := range []string{"", "zlib", "gzip", "zstd"} {
 		data := compressed(compression, binaryCells)
@@ -114,7 +120,8 @@ lines</property></properties></object>
 func TestObjectsAndGroupsAreAlikeInJSON(t *testing.T) {
 	got := jsonProject(`{"type": "group", "name": "town", "offsetx": 1.5, "parallaxx": 0.5, "layers": [
 		{"type": "tilelayer", "name": "ground", "width": 2, "height": 2, "data": [`+plainCells+`]},
-		{"type": "imagelayer", "name": "sky", "repeatx": true, "visible": false, "image": "../art/tiles.png", "transparentcolor": "#090909"},
+		{"type": "imagelayer", "name": "sky", "repeatx": true, "visible": false,
+			"image": "../art/tiles.png", "transparentcolor": "#090909"},
 		{"type": "objectgroup", "name": "things", "objects": [
 		{"id": 1, "name": "door", "class": "exit", "gid": 2, "x": 4, "y": 8, "properties": [{"name": "open", "type": "bool", "value": true},
 			{"name": "to", "type": "class", "value": {"x": 0.1}}, {"name": "note", "type": "string", "value": "two\nlines"}]},
@@ -146,17 +153,20 @@ func TestAMapFindsFilesWhoseAccentsAreSpelledOtherwise(t *testing.T) {
 func TestWhatCannotBeDrawnIsNamed(t *testing.T) {
 	plain := mapProject(plainLayer)
 	for want, files := range map[string]project{
-		`layer "g/ground" has opacity 0.25; the console doesn't blend, so it is hidden`: mapProject(`<group name="g" opacity="0.25">` + plainLayer + `</group>`),
+		`layer "g/ground" has opacity 0.25; the console doesn't blend, so it is hidden`: mapProject(
+			`<group name="g" opacity="0.25">` + plainLayer + `</group>`),
 		"so it is drawn solid":         plain.replacing("assets/level.tmx", "<layer", `<layer opacity="0.8"`),
 		`has the tint "#ff0000"`:       plain.replacing("assets/level.tmx", "<layer", `<layer tintcolor="#ff0000"`),
 		`blend mode "multiply"`:        plain.replacing("assets/level.tmx", "<layer", `<layer mode="multiply"`),
 		"first 17 at column 1, row 0":  plain.replacing("assets/level.tmx", "1,0,", "1,17,"),
 		"scales its tiles to the grid": plain.replacing("art/tiles.tsx", "<tileset", `<tileset tilerendersize="grid"`),
 		"saved with 3 columns":         plain.replacing("art/tiles.tsx", "<tileset", `<tileset columns="3"`),
-		"a frame that doesn't exist":   plain.replacing("art/tiles.tsx", "<image", `<tile id="0"><animation><frame tileid="99" duration="1"/></animation></tile><image`),
-		`"hologram" is not a kind`:     mapProject("<hologram/>"),
+		"a frame that doesn't exist": plain.replacing("art/tiles.tsx", "<image",
+			`<tile id="0"><animation><frame tileid="99" duration="1"/></animation></tile><image`),
+		`"hologram" is not a kind`: mapProject("<hologram/>"),
 	} {
-		if warnings := files.mustImport(t, nil).Warnings; len(warnings) != 1 || warnings[0].Path != "assets/level.tmx" || !strings.Contains(warnings[0].Message, want) {
+		if warnings := files.mustImport(t, nil).Warnings; len(warnings) != 1 ||
+			warnings[0].Path != "assets/level.tmx" || !strings.Contains(warnings[0].Message, want) {
 			t.Errorf("got %v, want one warning with %q", warnings, want)
 		}
 	}
@@ -177,26 +187,29 @@ func TestABadMapIsAnErrorThatNamesTheCause(t *testing.T) {
 		`"../../art/tiles.tsx" is outside the project`: changed("../", "../../"),
 		`"C:/art/tiles.tsx" is outside the project`:    changed("../", "C:/"),
 		"art/tiles.png: this is not a PNG":             plain.with("art/tiles.png", "GIF89a"),
-		"embedded in the map":                          plain.replacing("art/tiles.tsx", `source="tiles.png"/>`, `format="png"><data/></image>`),
-		`layer "ground": it has 3 cells`:               changed("1,0,", "1,"),
-		`cell 2 is "x"`:                                changed("1,0,", "1,x,"),
-		"more cells than the 4":                        mapProject(base64Layer("zlib", compressed("zlib", strings.Repeat("\x00", 1<<20)))),
-		"its gzip data is damaged":                     mapProject(base64Layer("gzip", compressed("zlib", binaryCells))),
-		`compression "lzma" is unknown`:                mapProject(base64Layer("lzma", "")),
-		"limit of 16777216 cells":                      changed(`"ground" width="2" height="2"`, `"ground" width="9999" height="9999"`),
-		"18001 x 18001":                                changed(plainCells, far).replacing("assets/level.tmx", "<map", `<map infinite="1"`),
-		`template "gone.tx"`:                           mapProject(`<objectgroup><object template="gone.tx"/></objectgroup>`),
-		"limit of 1048576 elements":                    mapProject(strings.Repeat("<a/>", 1<<20)),
-		"nest deeper":                                  mapProject(strings.Repeat("<group>", 200) + strings.Repeat("</group>", 200)),
+		"embedded in the map": plain.replacing("art/tiles.tsx",
+			`source="tiles.png"/>`, `format="png"><data/></image>`),
+		`layer "ground": it has 3 cells`: changed("1,0,", "1,"),
+		`cell 2 is "x"`:                  changed("1,0,", "1,x,"),
+		"more cells than the 4":          mapProject(base64Layer("zlib", compressed("zlib", strings.Repeat("\x00", 1<<20)))),
+		"its gzip data is damaged":       mapProject(base64Layer("gzip", compressed("zlib", binaryCells))),
+		`compression "lzma" is unknown`:  mapProject(base64Layer("lzma", "")),
+		"limit of 16777216 cells":        changed(`"ground" width="2" height="2"`, `"ground" width="9999" height="9999"`),
+		"18001 x 18001":                  changed(plainCells, far).replacing("assets/level.tmx", "<map", `<map infinite="1"`),
+		`template "gone.tx"`:             mapProject(`<objectgroup><object template="gone.tx"/></objectgroup>`),
+		"limit of 1048576 elements":      mapProject(strings.Repeat("<a/>", 1<<20)),
+		"nest deeper":                    mapProject(strings.Repeat("<group>", 200) + strings.Repeat("</group>", 200)),
 	} {
 		files.wantError(t, nil, "assets/level.tmx:", want)
 	}
 }
 
 func TestNoNumberInAMapCrashesTheImporter(t *testing.T) {
-	base := mapProject(richLayers).with("art/tiles.tsx", `<tileset tilewidth="8" tileheight="8" margin="1" spacing="1"><tileoffset x="1" y="1"/>
+	base := mapProject(richLayers).with("art/tiles.tsx",
+		`<tileset tilewidth="8" tileheight="8" margin="1" spacing="1"><tileoffset x="1" y="1"/>
 		<image source="tiles.png"/><tile id="1"><animation><frame tileid="2" duration="9"/></animation></tile></tileset>`).
-		replacing("assets/level.tmx", "<group", `<tileset firstgid="5"><tile id="3" x="1" width="4"><image source="../art/tiles.png"/></tile></tileset><group`)
+		replacing("assets/level.tmx", "<group",
+			`<tileset firstgid="5"><tile id="3" x="1" width="4"><image source="../art/tiles.png"/></tile></tileset><group`)
 	odd := []string{"0", "-1", "1", "3", "4097", "-70000", "4294967295", "9223372036854775807", "-9223372036854775808", "NaN", "1e308", ""}
 	number, random := regexp.MustCompile(`"\d+"`), rand.New(rand.NewPCG(3, 4))
 	accepted := 0

@@ -51,7 +51,8 @@ func applySettings(entries []*entry, settings map[string]Settings) error {
 		case !used[key]:
 			faults = append(faults, unknownAsset(key, entries))
 		case tile != nil && (len(tile) != 2 || slices.Min(tile) < 1):
-			faults = append(faults, textfile.Errorf(SettingsFile, `the "tile" of %q must be a width and a height above 0, such as [16, 16]`, key))
+			faults = append(faults, textfile.Errorf(SettingsFile,
+				`the "tile" of %q must be a width and a height above 0, such as [16, 16]`, key))
 		case tile != nil && !cut[key]:
 			faults = append(faults, textfile.Errorf(SettingsFile, `%q has a "tile", but is not an image`, key))
 		}
@@ -61,7 +62,8 @@ func applySettings(entries []*entry, settings map[string]Settings) error {
 
 func unknownAsset(key string, entries []*entry) error {
 	for _, each := range entries {
-		if path := each.cacheKey.path; key == path || Folder+"/"+key == path || key == Folder+"."+each.name || identifier(key) == identifier(each.name) {
+		if path := each.cacheKey.path; key == path || Folder+"/"+key == path || key == Folder+"."+each.name ||
+			identifier(key) == identifier(each.name) {
 			return textfile.Errorf(SettingsFile, "there is no asset %q; write %q for %s", key, each.name, path)
 		}
 	}

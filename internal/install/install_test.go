@@ -80,7 +80,8 @@ func TestPackInstallUpgradeRemove(t *testing.T) {
 	t.Setenv("HOME", "/home/player")
 	store, first := installed(t, "1.0")
 	const prefix = "plugins/audio/chimes/"
-	if got := contents(t, store); !slices.Equal(got, []string{prefix + "files/lib/módulo a.py", prefix + "files/run", prefix + "plugin.json"}) {
+	if got := contents(t, store); !slices.Equal(got,
+		[]string{prefix + "files/lib/módulo a.py", prefix + "files/run", prefix + "plugin.json"}) {
 		t.Errorf("installed %q", got)
 	}
 	program, err := first.Program()

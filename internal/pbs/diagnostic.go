@@ -65,7 +65,8 @@ func describe(report *diag.List, sources *source.Set) Diagnostics {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
 	if report.Full() {
-		list = append(list, Diagnostic{Severity: Error, Code: string(diag.Limit), Message: fmt.Sprintf("stopped after %d errors", diag.MaxEntries)})
+		list = append(list, Diagnostic{Severity: Error, Code: string(diag.Limit),
+			Message: fmt.Sprintf("stopped after %d errors", diag.MaxEntries)})
 	}
 	return list
 }

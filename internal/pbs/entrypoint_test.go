@@ -37,8 +37,10 @@ func TestTheWrapperBootsBehindAGuardAndThenCallsTheFrame(t *testing.T) {
 	for _, instruction := range program.Functions[0].Code {
 		ops = append(ops, instruction.Op)
 	}
-	want := []pbx.Op{pbx.OpGlobalGet, pbx.OpBoolNot, pbx.OpIf, pbx.OpCall, pbx.OpBool, pbx.OpGlobalSet, pbx.OpEnd, pbx.OpCall, pbx.OpFrameRet}
-	if called := callees(program, 0); !slices.Equal(slices.Compact(ops), want) || !slices.Equal(called[len(called)-3:], []string{"globals", "prepare", "play"}) {
+	want := []pbx.Op{pbx.OpGlobalGet, pbx.OpBoolNot, pbx.OpIf, pbx.OpCall, pbx.OpBool, pbx.OpGlobalSet,
+		pbx.OpEnd, pbx.OpCall, pbx.OpFrameRet}
+	if called := callees(program, 0); !slices.Equal(slices.Compact(ops), want) ||
+		!slices.Equal(called[len(called)-3:], []string{"globals", "prepare", "play"}) {
 		t.Error(pbx.Disassemble(program))
 	}
 }

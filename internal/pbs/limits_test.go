@@ -48,9 +48,11 @@ func TestPastALimit(t *testing.T) {
 		"uses of a long text": `declare const C = "` + strings.Repeat("x", 1<<20) + `";` + inFrame(strings.Repeat("yes = C < C;", 10_000)),
 		"long texts": `declare const C = "` + strings.Repeat("x", 1<<20) + `";` +
 			inFrame(series(`let s%[1]d = C + "%[1]d";`, 65)),
-		"kinds of map":     series("declare enum E%[1]d(A); fn f%[1]d(m: [E%[1]d: int]) { m[E%[1]d.A] += 1; }\n", 6000) + inFrame(""),
-		"open blocks":      inFrame("yes = " + nest("yes || yes && yes == (some(yes) else yes || yes && !(", "yes", "))", 160) + "; yes = " + nest("yes || yes && yes == (yes || yes && ", "yes", ")", 490) + ";"),
-		"values that wait": "fn f(" + series("p%[1]d: int,", 1000) + ") -> int { return 0; }" + inFrame("n = "+nest("f("+strings.Repeat("n,", 999), "n", ")", 70)+";"),
+		"kinds of map": series("declare enum E%[1]d(A); fn f%[1]d(m: [E%[1]d: int]) { m[E%[1]d.A] += 1; }\n", 6000) + inFrame(""),
+		"open blocks": inFrame("yes = " + nest("yes || yes && yes == (some(yes) else yes || yes && !(", "yes", "))", 160) +
+			"; yes = " + nest("yes || yes && yes == (yes || yes && ", "yes", ")", 490) + ";"),
+		"values that wait": "fn f(" + series("p%[1]d: int,", 1000) + ") -> int { return 0; }" +
+			inFrame("n = "+nest("f("+strings.Repeat("n,", 999), "n", ")", 70)+";"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, diagnostics := Compile(lone(text))

@@ -113,7 +113,8 @@ func TestDiagnosticText(t *testing.T) {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 	encoded, err := json.Marshal(diagnostics)
-	if start := `[{"file":"game.pbs","line":2,"column":17,"end_line":2,"end_column":19,"severity":"error","code":"E_TYPE",`; err != nil || !strings.HasPrefix(string(encoded), start) {
+	if start := `[{"file":"game.pbs","line":2,"column":17,"end_line":2,"end_column":19,"severity":"error","code":"E_TYPE",`; err != nil ||
+		!strings.HasPrefix(string(encoded), start) {
 		t.Errorf("JSON: %s, %v", encoded, err)
 	}
 }

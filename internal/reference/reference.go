@@ -23,7 +23,9 @@ import (
 func Plugins(saves fs.Folder) map[string][]host.Plugin {
 	files := fsplugin.Plugin()
 	if saves != nil {
-		files.Open = func(session *plugin.Session) (plugin.Handler, error) { return fs.Bind(fs.NewStoreIn(session, saves)), nil }
+		files.Open = func(session *plugin.Session) (plugin.Handler, error) {
+			return fs.Bind(fs.NewStoreIn(session, saves)), nil
+		}
 	}
 	return map[string][]host.Plugin{
 		"gfx":    {builtin(gfxheadless.Plugin())},

@@ -20,7 +20,8 @@ func TestTargetsByNameAndByExtension(t *testing.T) {
 		}
 	}
 	for output, want := range map[string]runtimes.Target{
-		"game.EXE": runtimes.Windows, "game.html": runtimes.Web, "a/game.zip": runtimes.Web, "game": runtimes.Host, "game-1.0": runtimes.Host,
+		"game.EXE": runtimes.Windows, "game.html": runtimes.Web, "a/game.zip": runtimes.Web,
+		"game": runtimes.Host, "game-1.0": runtimes.Host,
 	} {
 		if got, _ := runtimes.TargetFor(output); got != want {
 			t.Errorf("%s is for %s, want %s", output, got, want)

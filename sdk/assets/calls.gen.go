@@ -46,7 +46,8 @@ const (
 )
 
 func (e AssetStatus) String() string {
-	names := [...]string{"Ok", "Loading", "Ready", "Committed", "Canceled", "NotFound", "BadHandle", "BadState", "BadRange", "Eof", "Corrupt", "NoRoom"}
+	names := [...]string{"Ok", "Loading", "Ready", "Committed", "Canceled", "NotFound", "BadHandle", "BadState", "BadRange", "Eof",
+		"Corrupt", "NoRoom"}
 	if e < 0 || int64(e) >= int64(len(names)) {
 		return "AssetStatus(" + strconv.FormatInt(int64(e), 10) + ")"
 	}

@@ -15,7 +15,8 @@ func (s *Store) Checkpoint() []byte {
 	if s.checkpoint != nil {
 		return s.checkpoint
 	}
-	words := []int64{checkpointVersion, s.pack.Len(), s.preloaded, s.issued, s.settled, s.forgotten, int64(len(s.open)), int64(len(s.canceled))}
+	words := []int64{checkpointVersion, s.pack.Len(), s.preloaded, s.issued, s.settled, s.forgotten,
+		int64(len(s.open)), int64(len(s.canceled))}
 	for _, each := range s.open {
 		words = append(words, each.handle, each.asset)
 	}

@@ -24,7 +24,9 @@ type load struct{ handle, asset int64 }
 
 // stage gives a handle's place among the open loads, or else -1 and how it ended.
 func (l *loads) stage(handle int64) (int, AssetStatus) {
-	if place, open := slices.BinarySearchFunc(l.open, handle, func(each load, handle int64) int { return cmp.Compare(each.handle, handle) }); open {
+	if place, open := slices.BinarySearchFunc(l.open, handle, func(each load, handle int64) int {
+		return cmp.Compare(each.handle, handle)
+	}); open {
 		return place, StatusLoading
 	}
 	if _, canceled := slices.BinarySearch(l.canceled, handle); canceled {

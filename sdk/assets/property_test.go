@@ -20,7 +20,8 @@ func randomCall(random *rand.Rand, frame int64) (string, []int64) {
 		}
 		return around + random.Int64N(10)
 	}
-	switch name := []string{"load", "load", "status", "commit", "commit", "cancel", "unload", "resident", "size", "read", "preload"}[random.IntN(11)]; name {
+	switch name := []string{"load", "load", "status", "commit", "commit", "cancel", "unload", "resident",
+		"size", "read", "preload"}[random.IntN(11)]; name {
 	case "preload":
 		return name, nil
 	case "read":

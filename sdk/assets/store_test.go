@@ -184,7 +184,8 @@ func TestADamagedAssetIsAStatus(t *testing.T) {
 
 func TestFindAndRead(t *testing.T) {
 	c := booted(t)
-	if found, missing := c.query("find", wire.Str("notes")), c.query("find", wire.Str("Notes")); found != "Ok 5" || missing != "NotFound 0" {
+	if found, missing := c.query("find", wire.Str("notes")), c.query("find", wire.Str("Notes")); found != "Ok 5" ||
+		missing != "NotFound 0" {
 		t.Errorf("find gave %q and %q", found, missing)
 	}
 	c.expect("Ok 10", "size", notes)

@@ -169,12 +169,14 @@ func (batch *Batch) Play(sound int64) {
 
 // PlayOn appends the command play_on.
 func (batch *Batch) PlayOn(sound int64, voice int64, volume int64, pan int64, pitch float64, loop bool) {
-	*batch = wire.AppendCommand(*batch, CallPlayOn, wire.Int(sound), wire.Int(voice), wire.Int(volume), wire.Int(pan), wire.Float(pitch), wire.Bool(loop))
+	*batch = wire.AppendCommand(*batch, CallPlayOn, wire.Int(sound), wire.Int(voice), wire.Int(volume), wire.Int(pan), wire.Float(pitch),
+		wire.Bool(loop))
 }
 
 // Tone appends the command tone.
 func (batch *Batch) Tone(voice int64, wave Wave, hz float64, frames int64, volume int64) {
-	*batch = wire.AppendCommand(*batch, CallTone, wire.Int(voice), wire.Int(int64(wave)), wire.Float(hz), wire.Int(frames), wire.Int(volume))
+	*batch = wire.AppendCommand(*batch, CallTone, wire.Int(voice), wire.Int(int64(wave)), wire.Float(hz), wire.Int(frames),
+		wire.Int(volume))
 }
 
 // Stop appends the command stop.

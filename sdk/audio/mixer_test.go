@@ -152,7 +152,8 @@ func TestADamagedSoundIsAbsentOrSilent(t *testing.T) {
 		}
 	}
 	for _, encoding := range []audio.Encoding{audio.Vorbis, audio.MP3} {
-		if err := mixer.PutAsset(1, audio.Sound{Encoding: encoding, Channels: 2, Rate: 48000, Length: 1600, Data: good}.Encode()); err != nil {
+		if err := mixer.PutAsset(1, audio.Sound{Encoding: encoding, Channels: 2, Rate: 48000,
+			Length: 1600, Data: good}.Encode()); err != nil {
 			t.Fatal(err)
 		}
 		mixer.Play(1)

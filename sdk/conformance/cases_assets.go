@@ -96,14 +96,15 @@ func (l assetsScript) askResidency() {
 
 func loadCases() []testCase {
 	return []testCase{
-		{name: "preload", rule: "preload hands over images and sounds, in replies of about 1 MiB, and names a damaged asset", write: func(s *script) {
-			s.file(".", testPack(s, true))
-			l := assetsScript{s}
-			l.do(assets.StatusCorrupt, "preload")
-			l.do(assets.StatusOk, "preload")
-			l.do(assets.StatusOk, "preload")
-			l.askResidency()
-		}},
+		{name: "preload", rule: "preload hands over images and sounds, in replies of about 1 MiB, and names a damaged asset",
+			write: func(s *script) {
+				s.file(".", testPack(s, true))
+				l := assetsScript{s}
+				l.do(assets.StatusCorrupt, "preload")
+				l.do(assets.StatusOk, "preload")
+				l.do(assets.StatusOk, "preload")
+				l.askResidency()
+			}},
 		{name: "empty-pack", rule: "an empty file is a pack with no assets", write: func(s *script) {
 			s.file(".", nil)
 			assetsScript{s}.do(assets.StatusOk, "preload")
@@ -194,23 +195,26 @@ func loadCases() []testCase {
 
 func assetsStateCases() []testCase {
 	return []testCase{
-		assetsCase("checkpoint-to-reference", "its checkpoint gives the loads and what is resident to the reference plugin", func(l assetsScript) {
-			l.acrossHandover(l.swapToReference)
-		}),
-		assetsCase("checkpoint-from-reference", "it takes the loads and what is resident from the reference plugin's checkpoint", func(l assetsScript) {
-			l.swapToReference()
-			l.acrossHandover(l.swapToSubject)
-		}),
-		assetsCase("repeated-call", "a load, a commit and an unload, each sent again after a crash, give their first replies", func(l assetsScript) {
-			l.crashInNextCall()
-			handle := l.load(levelAsset)
-			l.tick()
-			l.crashInNextCall()
-			l.do(assets.StatusOk, "commit", handle)
-			l.crashInNextCall()
-			l.do(assets.StatusOk, "unload", heroAsset)
-			l.askResidency()
-		}),
+		assetsCase("checkpoint-to-reference", "its checkpoint gives the loads and what is resident to the reference plugin",
+			func(l assetsScript) {
+				l.acrossHandover(l.swapToReference)
+			}),
+		assetsCase("checkpoint-from-reference", "it takes the loads and what is resident from the reference plugin's checkpoint",
+			func(l assetsScript) {
+				l.swapToReference()
+				l.acrossHandover(l.swapToSubject)
+			}),
+		assetsCase("repeated-call", "a load, a commit and an unload, each sent again after a crash, give their first replies",
+			func(l assetsScript) {
+				l.crashInNextCall()
+				handle := l.load(levelAsset)
+				l.tick()
+				l.crashInNextCall()
+				l.do(assets.StatusOk, "commit", handle)
+				l.crashInNextCall()
+				l.do(assets.StatusOk, "unload", heroAsset)
+				l.askResidency()
+			}),
 	}
 }
 

@@ -22,20 +22,21 @@ func audioStateCases() []testCase {
 			m.swapToSubject()
 			m.playOn()
 		}),
-		audioCase("restore-while-active", "a restore replaces all of the voices, and the empty checkpoint silences them", func(m audioScript) {
-			m.startVoices()
-			earlier := m.checkpoint()
-			m.Tone(12, audio.WaveSaw, 300, 100, fullVolume)
-			m.ticks(2)
-			for _, checkpoint := range [][]byte{earlier, nil} {
-				m.restore(checkpoint)
+		audioCase("restore-while-active", "a restore replaces all of the voices, and the empty checkpoint silences them",
+			func(m audioScript) {
+				m.startVoices()
+				earlier := m.checkpoint()
+				m.Tone(12, audio.WaveSaw, 300, 100, fullVolume)
 				m.ticks(2)
-			}
-			m.dropAsset(stereoSound)
-			m.restore(earlier)
-			m.playing(9, false)
-			m.tick()
-		}),
+				for _, checkpoint := range [][]byte{earlier, nil} {
+					m.restore(checkpoint)
+					m.ticks(2)
+				}
+				m.dropAsset(stereoSound)
+				m.restore(earlier)
+				m.playing(9, false)
+				m.tick()
+			}),
 		audioCase("crash-in-mid-frame", "the frame in which it crashed is mixed again, to the same samples", func(m audioScript) {
 			m.startVoices()
 			m.Play(slowSound)

@@ -170,7 +170,8 @@ func fileCases() []testCase {
 func pathScenes(s fsScript) {
 	s.file("beside/", nil)
 	s.link("way-out", "..")
-	for _, path := range []string{"", "/score", "..", "../x", "slots/../../x", `a\b`, "a\nb", "a\x00b", "\xff", ".prometeu-" + consoleID + "-1",
+	for _, path := range []string{"", "/score", "..", "../x", "slots/../../x", `a\b`, "a\nb", "a\x00b",
+		"\xff", ".prometeu-" + consoleID + "-1",
 		strings.Repeat("n", 256), strings.Repeat("a/", 16) + "a", "way-out/x", "slots", "score/x"} {
 		s.open(fs.StatusBadPath, path, fs.FsModeWrite)
 	}

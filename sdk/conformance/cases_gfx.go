@@ -82,7 +82,8 @@ func shapeCases() []testCase {
 	}
 	circleCase := func(name, rule string, draw func(batch *gfx.Batch, x, y, radius, color int64)) testCase {
 		return gfxCase(name, rule, func(p gfxScript) {
-			for _, c := range [][3]int64{{20, 20, 0}, {20, 20, 1}, {20, 20, 2}, {20, 20, 7}, {160, 90, 61}, {-5, 175, 30}, {9, 9, -1}, {160, 90 + 1<<33, 1 << 33}} {
+			for _, c := range [][3]int64{{20, 20, 0}, {20, 20, 1}, {20, 20, 2}, {20, 20, 7}, {160, 90, 61},
+				{-5, 175, 30}, {9, 9, -1}, {160, 90 + 1<<33, 1 << 33}} {
 				draw(p.Batch, c[0], c[1], c[2], green)
 				p.tick()
 			}
@@ -114,8 +115,10 @@ func shapeCases() []testCase {
 		circleCase("circle", "circle paints the rim of fill_circle's disc", (*gfx.Batch).Circle),
 		circleCase("fill-circle", "fill_circle paints the contract's disc", (*gfx.Batch).FillCircle),
 		gfxCase("fill-triangle", "fill_triangle paints each row from edge to edge", func(p gfxScript) {
-			for _, t := range [][6]int64{{20, 10, 90, 40, 35, 77}, {35, 77, 90, 40, 20, 10}, {10, 10, 80, 10, 33, 50}, {40, 5, 9, 60, 95, 60},
-				{10, 10, 30, 30, 70, 70}, {10, 40, 90, 40, 50, 40}, {8, 8, 8, 8, 8, 8}, {-90, -50, 500, 20, 100, 400}, {160, 90, 1 << 40, -1 << 39, 1 << 40, 1 << 38}} {
+			for _, t := range [][6]int64{{20, 10, 90, 40, 35, 77}, {35, 77, 90, 40, 20, 10},
+				{10, 10, 80, 10, 33, 50}, {40, 5, 9, 60, 95, 60},
+				{10, 10, 30, 30, 70, 70}, {10, 40, 90, 40, 50, 40}, {8, 8, 8, 8, 8, 8},
+				{-90, -50, 500, 20, 100, 400}, {160, 90, 1 << 40, -1 << 39, 1 << 40, 1 << 38}} {
 				p.FillTriangle(t[0], t[1], t[2], t[3], t[4], t[5], blue)
 				p.tick()
 			}
@@ -217,7 +220,8 @@ func imageCases() []testCase {
 			}
 		}),
 		gfxCase("blit-scaled", "the scaled blit takes the contract's pixel for each of its own", func(p gfxScript) {
-			for flags, b := range []box{{10, 10, 74, 42}, {10, 10, 100, 53}, {10, 10, 25, 14}, {-30, -20, 400, 250}, {5, 5, 63, 111}, {9, 9, 0, 9}, {-1 << 35, -1 << 35, 1 << 36, 1 << 36}} {
+			for flags, b := range []box{{10, 10, 74, 42}, {10, 10, 100, 53}, {10, 10, 25, 14},
+				{-30, -20, 400, 250}, {5, 5, 63, 111}, {9, 9, 0, 9}, {-1 << 35, -1 << 35, 1 << 36, 1 << 36}} {
 				p.BlitScaled(raggedImage, 0, 0, 37, 21, b.x, b.y, b.width, b.height, int64(flags))
 				p.tick()
 			}
@@ -229,7 +233,8 @@ func imageCases() []testCase {
 			}
 			show()
 			payload := p.must(gfx.EncodeImage(testPicture(50, 9), 0, 0))
-			for _, next := range [][]byte{payload, p.must(gfx.EncodeImage(testPicture(9, 50), 0, 0)), payload[:len(payload)/2], payload, []byte("PSND")} {
+			for _, next := range [][]byte{payload, p.must(gfx.EncodeImage(testPicture(9, 50), 0, 0)),
+				payload[:len(payload)/2], payload, []byte("PSND")} {
 				p.Image(spareImage, 100, 10)
 				p.putAsset(spareImage, next)
 				show()

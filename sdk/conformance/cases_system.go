@@ -82,5 +82,6 @@ func runCartScenes(s *script) {
 	}
 	try(system.StatusOk, "pong", "pong.pmc", "Ação", "twin", "twin.pmc")
 	try(system.StatusNotFound, "missing", "pon")
-	try(system.StatusInvalid, "", ".", "..", ".hidden", "broken", "notes.txt", "folder", "folder/inner.pmc", "../"+workName+"/pong.pmc", "pong\n")
+	try(system.StatusInvalid, "", ".", "..", ".hidden", "broken", "notes.txt", "folder", "folder/inner.pmc",
+		"../"+workName+"/pong.pmc", "pong\n")
 }

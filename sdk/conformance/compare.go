@@ -37,7 +37,8 @@ func compare(c *contract.Contract, request *wire.Request, expected, got *wire.Re
 }
 
 // captureComparer gives the way to compare two results that are whole captures, or nil.
-func captureComparer(c *contract.Contract, request *wire.Request, want, have wire.Value) func(expected, got []byte, tolerant bool) *Failure {
+func captureComparer(c *contract.Contract, request *wire.Request, want, have wire.Value) func(expected,
+	got []byte, tolerant bool) *Failure {
 	switch {
 	case !isTick(c, request) || len(want.Bytes) != len(have.Bytes):
 		return nil

@@ -83,7 +83,8 @@ func TestTraceAsText(t *testing.T) {
 	must(t, err)
 	var text strings.Builder
 	must(t, trace.Print(&text))
-	for _, want := range []string{`"A\x1b[2J"`, `file "score", 10 bytes`, `1  open(path: "score", mode: Read)`, "1    -> status: Ok, handle: 1", "tick(frame: 0)"} {
+	for _, want := range []string{`"A\x1b[2J"`, `file "score", 10 bytes`, `1  open(path: "score", mode: Read)`,
+		"1    -> status: Ok, handle: 1", "tick(frame: 0)"} {
 		if !strings.Contains(text.String(), want) {
 			t.Errorf("no %q in:\n%s", want, &text)
 		}
@@ -100,22 +101,26 @@ func TestBadTracesAreErrors(t *testing.T) {
 	link := wire.FileRecord(0, "link", []byte(".."))
 	link.Type = recordLink
 	for want, file := range map[string][]byte{
-		"not a Prometeu trace":          []byte("hello, world"),
-		"damaged":                       whole[:len(whole)-20],
-		"holds no calls":                with(startRecord),
-		"outside the scratch folder":    with(wire.FileRecord(0, "../../escaped", nil)),
-		"no records of type 128":        with(link),
-		"comes after the start":         with(append(game, wire.FileRecord(0, "late", nil))...),
-		"between a request and its":     with(game[:len(game)-1]...),
-		"followed by its one reply":     with(game[len(game)-1]),
-		"no query number 99":            with(request(wire.Request{Op: wire.OpCall, Call: 99})),
-		"0 arguments, where 1":          with(request(wire.Request{Op: wire.OpPutAsset})),
-		"doesn't fit its type, int":     with(request(wire.Request{Op: wire.OpCall, Call: fs.CallClose, Args: []wire.Value{wire.Str("1")}})),
-		"malformed":                     with(request(wire.Request{Op: wire.OpCall, Call: wire.NoQuery, Data: []byte{1}})),
-		"no requests with op 1":         with(request(wire.Request{Op: wire.OpHello})),
-		"fit its type, fill_window":     with(request(wire.Request{Op: wire.OpCall, Call: fs.CallRead, Args: []wire.Value{wire.Int(1), wire.Int(0), wire.Int(-1)}})),
-		"where the contract has 1":      with(request(wire.Request{Op: wire.OpCall, Call: fs.CallClose, Args: []wire.Value{wire.Int(1)}}), wire.Record{Type: wire.RecordReply, Data: new(wire.Reply).Append(nil)}),
-		"an event stands for the reply": with(game[len(game)-2], wire.Record{Type: wire.RecordReply, Data: (&wire.Reply{Event: true}).Append(nil)}),
+		"not a Prometeu trace":       []byte("hello, world"),
+		"damaged":                    whole[:len(whole)-20],
+		"holds no calls":             with(startRecord),
+		"outside the scratch folder": with(wire.FileRecord(0, "../../escaped", nil)),
+		"no records of type 128":     with(link),
+		"comes after the start":      with(append(game, wire.FileRecord(0, "late", nil))...),
+		"between a request and its":  with(game[:len(game)-1]...),
+		"followed by its one reply":  with(game[len(game)-1]),
+		"no query number 99":         with(request(wire.Request{Op: wire.OpCall, Call: 99})),
+		"0 arguments, where 1":       with(request(wire.Request{Op: wire.OpPutAsset})),
+		"doesn't fit its type, int": with(request(wire.Request{Op: wire.OpCall, Call: fs.CallClose,
+			Args: []wire.Value{wire.Str("1")}})),
+		"malformed":             with(request(wire.Request{Op: wire.OpCall, Call: wire.NoQuery, Data: []byte{1}})),
+		"no requests with op 1": with(request(wire.Request{Op: wire.OpHello})),
+		"fit its type, fill_window": with(request(wire.Request{Op: wire.OpCall, Call: fs.CallRead,
+			Args: []wire.Value{wire.Int(1), wire.Int(0), wire.Int(-1)}})),
+		"where the contract has 1": with(request(wire.Request{Op: wire.OpCall, Call: fs.CallClose, Args: []wire.Value{wire.Int(1)}}),
+			wire.Record{Type: wire.RecordReply, Data: new(wire.Reply).Append(nil)}),
+		"an event stands for the reply": with(game[len(game)-2],
+			wire.Record{Type: wire.RecordReply, Data: (&wire.Reply{Event: true}).Append(nil)}),
 	} {
 		if _, err := replay(t, file, fsSuite().reference); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

@@ -209,16 +209,22 @@ func TestWrongPluginsAreCaughtByName(t *testing.T) {
 		fails, says, passes string
 	}{
 		{offByOne, "fill-rect", "fill_rect(x: 10, y: 20, width: 30, height: 15, color: 0xF8E020)", "rect"},
-		{gfxSubject(func(c canvas) gfx.Calls { return lostPalette{c} }), "checkpoint-from-reference", "was restored from", "checkpoint-to-reference"},
-		{gfxSubject(func(c canvas) gfx.Calls { return emptyCheckpoint{c} }), "checkpoint-to-reference", "the reference plugin is serving", "palettes"},
+		{gfxSubject(func(c canvas) gfx.Calls { return lostPalette{c} }), "checkpoint-from-reference",
+			"was restored from", "checkpoint-to-reference"},
+		{gfxSubject(func(c canvas) gfx.Calls { return emptyCheckpoint{c} }), "checkpoint-to-reference",
+			"the reference plugin is serving", "palettes"},
 		{gfxSubject(func(c canvas) gfx.Calls { return narrowCoordinates{c} }), "pixel", "0xFFFFFF at (9, 9)", "line"},
 		{gfxSubject(func(c canvas) gfx.Calls { return capturedOverlay{c} }), "overlay", "pixels differ", "frame-start"},
 		{gfxSubject(func(c canvas) gfx.Calls { return failingClose{c} }), "shutdown", "the window is stuck", "swap"},
 		{withoutLine, "every-call", "doesn't announce the call line", "rect"},
-		{audioSubject(func(m *audio.Mixer) audio.Calls { return restartingVoice{m} }), "checkpoint-from-reference", "samples on the left differ", "checkpoint-to-reference"},
+		{audioSubject(func(m *audio.Mixer) audio.Calls {
+			return restartingVoice{m}
+		}), "checkpoint-from-reference", "samples on the left differ", "checkpoint-to-reference"},
 		{audioSubject(func(m *audio.Mixer) audio.Calls { return clickingTone{m} }), "tone-again", "wave: Sine, hz: 438", "waves"},
 		{audioSubject(func(m *audio.Mixer) audio.Calls { return frozenUnlessCaptured{m} }), "uncaptured-frames", "capture: false", "loop"},
-		{fsSubject(func(s *fs.Store) fs.Calls { return wrongStatus{s} }), "not-found", "expected  status: NotFound, size: 0\ngot       status: Io, size: 0", "folders"},
+		{fsSubject(func(s *fs.Store) fs.Calls {
+			return wrongStatus{s}
+		}), "not-found", "expected  status: NotFound, size: 0\ngot       status: Io, size: 0", "folders"},
 		{fsSubject(func(s *fs.Store) fs.Calls { return lateEof{s} }), "read", "the result eof of read differs", "write"},
 		{fsSubject(func(s *fs.Store) fs.Calls { return deleteOnlyOnce{s} }), "repeated-delete", "a crash", "folders"},
 		{assetsSubject(func(s *assets.Store) assets.Calls { return readyAtOnce{s} }), "load", "status: Loading", "unload"},
@@ -249,10 +255,14 @@ func TestToleranceForgivesOnlySmallErrors(t *testing.T) {
 	}{
 		{"an edge one pixel off", offByOne, true, true, []string{"fill-rect", "camera", "random-frames"}},
 		{"a missing shape", gfxSubject(func(c canvas) gfx.Calls { return noCircles{c} }), true, false, []string{"circle"}},
-		{"a lost palette", gfxSubject(func(c canvas) gfx.Calls { return lostPalette{c} }), true, false, []string{"checkpoint-from-reference"}},
+		{"a lost palette", gfxSubject(func(c canvas) gfx.Calls {
+			return lostPalette{c}
+		}), true, false, []string{"checkpoint-from-reference"}},
 		{"a level 2% low", quiet, true, true, nil},
 		{"the same, undeclared", quiet, false, false, []string{"play"}},
-		{"a voice that restarts", audioSubject(func(m *audio.Mixer) audio.Calls { return restartingVoice{m} }), true, false, []string{"checkpoint-from-reference"}},
+		{"a voice that restarts", audioSubject(func(m *audio.Mixer) audio.Calls {
+			return restartingVoice{m}
+		}), true, false, []string{"checkpoint-from-reference"}},
 	} {
 		if report := each.check(t, each.approximate, each.only...); report.Passed != each.passes || report.Approximate != each.approximate {
 			t.Errorf("%s: passed is %v, failing %q", each.name, report.Passed, report.Failed())

@@ -62,7 +62,8 @@ type Calls interface {
 	Blit(image int64, sourceX int64, sourceY int64, width int64, height int64, x int64, y int64, flags int64)
 	// Stretches the W x H picture of `blit` over target_width x target_height pixels: (x+i, y+j) shows
 	// the picture's pixel (i*W / target_width, j*H / target_height).
-	BlitScaled(image int64, sourceX int64, sourceY int64, width int64, height int64, x int64, y int64, targetWidth int64, targetHeight int64, flags int64)
+	BlitScaled(image int64, sourceX int64, sourceY int64, width int64, height int64, x int64, y int64, targetWidth int64,
+		targetHeight int64, flags int64)
 	// Puts the point (x, y) at the screen's top left corner for later drawing calls. It does not move
 	// `clear`, `clip` or `fade`.
 	Camera(x int64, y int64)
@@ -312,7 +313,8 @@ func (batch *Batch) FillCircle(x int64, y int64, radius int64, color int64) {
 
 // FillTriangle appends the command fill_triangle.
 func (batch *Batch) FillTriangle(x0 int64, y0 int64, x1 int64, y1 int64, x2 int64, y2 int64, color int64) {
-	*batch = wire.AppendCommand(*batch, CallFillTriangle, wire.Int(x0), wire.Int(y0), wire.Int(x1), wire.Int(y1), wire.Int(x2), wire.Int(y2), wire.Int(color))
+	*batch = wire.AppendCommand(*batch, CallFillTriangle, wire.Int(x0), wire.Int(y0), wire.Int(x1), wire.Int(y1), wire.Int(x2),
+		wire.Int(y2), wire.Int(color))
 }
 
 // Text appends the command text.
@@ -342,12 +344,15 @@ func (batch *Batch) SpriteFlipped(image int64, index int64, x int64, y int64, fl
 
 // Blit appends the command blit.
 func (batch *Batch) Blit(image int64, sourceX int64, sourceY int64, width int64, height int64, x int64, y int64, flags int64) {
-	*batch = wire.AppendCommand(*batch, CallBlit, wire.Int(image), wire.Int(sourceX), wire.Int(sourceY), wire.Int(width), wire.Int(height), wire.Int(x), wire.Int(y), wire.Int(flags))
+	*batch = wire.AppendCommand(*batch, CallBlit, wire.Int(image), wire.Int(sourceX), wire.Int(sourceY), wire.Int(width), wire.Int(height),
+		wire.Int(x), wire.Int(y), wire.Int(flags))
 }
 
 // BlitScaled appends the command blit_scaled.
-func (batch *Batch) BlitScaled(image int64, sourceX int64, sourceY int64, width int64, height int64, x int64, y int64, targetWidth int64, targetHeight int64, flags int64) {
-	*batch = wire.AppendCommand(*batch, CallBlitScaled, wire.Int(image), wire.Int(sourceX), wire.Int(sourceY), wire.Int(width), wire.Int(height), wire.Int(x), wire.Int(y), wire.Int(targetWidth), wire.Int(targetHeight), wire.Int(flags))
+func (batch *Batch) BlitScaled(image int64, sourceX int64, sourceY int64, width int64, height int64, x int64, y int64, targetWidth int64,
+	targetHeight int64, flags int64) {
+	*batch = wire.AppendCommand(*batch, CallBlitScaled, wire.Int(image), wire.Int(sourceX), wire.Int(sourceY), wire.Int(width),
+		wire.Int(height), wire.Int(x), wire.Int(y), wire.Int(targetWidth), wire.Int(targetHeight), wire.Int(flags))
 }
 
 // Camera appends the command camera.

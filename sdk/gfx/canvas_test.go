@@ -133,7 +133,8 @@ func TestDeepColorsSurviveHalfAlpha(t *testing.T) {
 		t.Fatal(err)
 	}
 	img, err := gfx.DecodeImage(payload)
-	if err != nil || !slices.Equal(img.Pixels, []gfx.Color{gfx.RGB(0x0804F8), 0}) || !bytes.Equal(img.Alpha, []byte{255, 0}) || img.TileWidth != 1 {
+	if err != nil || !slices.Equal(img.Pixels, []gfx.Color{gfx.RGB(0x0804F8), 0}) ||
+		!bytes.Equal(img.Alpha, []byte{255, 0}) || img.TileWidth != 1 {
 		t.Errorf("the image is %+v (%v)", img, err)
 	}
 }

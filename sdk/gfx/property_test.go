@@ -91,7 +91,8 @@ func (d dice) call() call {
 			call{pick(d, "Circle", "FillCircle"), []any{x, y - 4*far, 4 * far, d.argument('c')}},
 			call{pick(d, "Rect", "FillRect"), []any{x - far, y - far, far, far, d.argument('c')}},
 			call{"Blit", []any{d.argument('s'), -far, int64(0), far + 20, int64(20), x - far, y, d.argument('f')}},
-			call{"BlitScaled", []any{d.argument('s'), int64(0), int64(0), int64(8), int64(8), x - far, y - far, 2 * far, 4 * far, d.argument('f')}},
+			call{"BlitScaled", []any{d.argument('s'), int64(0), int64(0), int64(8), int64(8), x - far,
+				y - far, 2 * far, 4 * far, d.argument('f')}},
 			call{"TextScaled", []any{"#H\nW@", x - far/8*8, y - far/8*14, d.argument('c'), far / 8}})
 	}
 	name, kinds, _ := strings.Cut(pick(d,
@@ -110,7 +111,8 @@ func (d dice) picture(width, height int) *image.NRGBA {
 	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
 	for i := range width * height {
 		ink := pick(d, inks...)
-		picture.SetNRGBA(i%width, i/width, color.NRGBA{R: uint8(ink >> 16), G: uint8(ink >> 8), B: uint8(ink), A: pick[uint8](d, 0, 127, 128, 255, 255)})
+		picture.SetNRGBA(i%width, i/width, color.NRGBA{R: uint8(ink >> 16), G: uint8(ink >> 8),
+			B: uint8(ink), A: pick[uint8](d, 0, 127, 128, 255, 255)})
 	}
 	return picture
 }

@@ -58,7 +58,8 @@ func awaitConsole() *goplugin.ServeTestConfig {
 	listening := make(chan *goplugin.ReattachConfig, 1)
 	go func() {
 		at := <-listening
-		fmt.Printf("Waiting for a console. Name this plugin, after --use DOMAIN= or in prometeu swap, as:\n\n\t%s%d:%s\n\n", AttachPrefix, at.Pid, at.Addr)
+		fmt.Printf("Waiting for a console. Name this plugin, after --use DOMAIN= or in prometeu swap, as:\n\n\t%s%d:%s\n\n",
+			AttachPrefix, at.Pid, at.Addr)
 	}()
 	return &goplugin.ServeTestConfig{Context: context.Background(), ReattachConfigCh: listening}
 }

@@ -11,7 +11,8 @@ import (
 func TestLibrary(t *testing.T) {
 	folder := t.TempDir()
 	for file, title := range map[string]string{"pong.pmc": "Po\tng\n", "twin": "Folder", "twin.pmc": "Archive", ".hidden.pmc": "Hidden"} {
-		if err := cart.Write(&cart.Cartridge{Manifest: cart.Manifest{Title: title}, Program: []byte{0}}, filepath.Join(folder, file)); err != nil {
+		if err := cart.Write(&cart.Cartridge{Manifest: cart.Manifest{Title: title}, Program: []byte{0}},
+			filepath.Join(folder, file)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -21,7 +22,8 @@ func TestLibrary(t *testing.T) {
 	if got, want := library(folder).list(), "pong\tPo ng \ntwin\tFolder\ntwin.pmc\tArchive"; got != want {
 		t.Errorf("the list is %q, want %q", got, want)
 	}
-	for name, want := range map[string]string{"pong": "pong.pmc", "pong.pmc": "pong.pmc", "twin": "twin", "broken": "", "twin/../pong": ""} {
+	for name, want := range map[string]string{"pong": "pong.pmc", "pong.pmc": "pong.pmc", "twin": "twin",
+		"broken": "", "twin/../pong": ""} {
 		if file, _ := library(folder).find(name); file != want {
 			t.Errorf("%q means %q, want %q", name, file, want)
 		}

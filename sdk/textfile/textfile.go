@@ -102,7 +102,8 @@ func IsLitter(name string) bool {
 	case "thumbs.db", "desktop.ini", "__macosx", "icon\r", "4913": // Vim probes a folder with 4913.
 		return true
 	}
-	for _, suffix := range []string{"~", ".bak", ".swp", ".swo", ".tmp", ".orig", ".rej", "___jb_tmp___", "___jb_old___", ":zone.identifier"} {
+	for _, suffix := range []string{"~", ".bak", ".swp", ".swo", ".tmp", ".orig", ".rej", "___jb_tmp___",
+		"___jb_old___", ":zone.identifier"} {
 		if strings.HasSuffix(name, suffix) {
 			return true
 		}

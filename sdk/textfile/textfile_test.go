@@ -51,7 +51,8 @@ func TestStrictJSONPlacesEachMistake(t *testing.T) {
 }
 
 func TestIsLitter(t *testing.T) {
-	for _, name := range []string{".DS_Store", "._hero.png", "Thumbs.db", "main.pbs~", "#main.pbs#", ".#main.pbs", ".main.pbs.swp", "a.png.BAK", "__MACOSX", "a.png:Zone.Identifier"} {
+	for _, name := range []string{".DS_Store", "._hero.png", "Thumbs.db", "main.pbs~", "#main.pbs#",
+		".#main.pbs", ".main.pbs.swp", "a.png.BAK", "__MACOSX", "a.png:Zone.Identifier"} {
 		if !textfile.IsLitter(name) {
 			t.Errorf("%s should be litter", name)
 		}

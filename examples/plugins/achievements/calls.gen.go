@@ -12,7 +12,26 @@ import (
 
 // Contract gives the contract that these bindings were made from.
 func Contract() *contract.Contract {
-	return contract.MustParse("{\"format\":1,\"domain\":\"achievements\",\"version\":1,\"doc\":\"Goals that a player works toward. A game may define 256, each with a name of 1 to 64 bytes.\",\"checkpoint_doc\":\"JSON: `{\\\"version\\\": 1, \\\"goals\\\": [{\\\"name\\\": \\\"Y29pbnM=\\\", \\\"target\\\": 10, \\\"progress\\\": 3}]}`, in order of definition. A name is in base64, since it may be any bytes.\",\"status\":\"GoalStatus\",\"enums\":[{\"name\":\"GoalStatus\",\"cases\":[{\"name\":\"Ok\"},{\"name\":\"NotFound\",\"doc\":\"No goal has that name.\"},{\"name\":\"Exists\",\"doc\":\"A goal has that name already.\"},{\"name\":\"Invalid\",\"doc\":\"The name is empty or too long, or the target is under 1.\"},{\"name\":\"Full\",\"doc\":\"There are 256 goals already.\"}]}],\"calls\":[{\"name\":\"define\",\"version\":1,\"doc\":\"Adds a goal, which is unlocked when its progress reaches the target.\",\"method\":\"Achievements.define\",\"cost\":2000,\"params\":[{\"name\":\"name\",\"type\":\"str\"},{\"name\":\"target\",\"type\":\"int\"}],\"results\":[{\"name\":\"status\",\"type\":\"GoalStatus\"}]},{\"name\":\"advance\",\"version\":1,\"doc\":\"Adds to a goal's progress, up to its target. An unknown goal or a negative amount is ignored.\",\"method\":\"Achievements.advance\",\"cost\":200,\"params\":[{\"name\":\"name\",\"type\":\"str\"},{\"name\":\"amount\",\"type\":\"int\"}]},{\"name\":\"progress\",\"version\":1,\"doc\":\"Tells how far a goal has come.\",\"method\":\"Achievements.progress\",\"cost\":2000,\"params\":[{\"name\":\"name\",\"type\":\"str\"}],\"results\":[{\"name\":\"status\",\"type\":\"GoalStatus\"},{\"name\":\"progress\",\"type\":\"int\"},{\"name\":\"unlocked\",\"type\":\"bool\"}]},{\"name\":\"tick\",\"version\":1,\"doc\":\"Ends a frame.\",\"console\":true,\"params\":[{\"name\":\"frame\",\"type\":\"int\"}]}]}")
+	return contract.MustParse("{\"format\":1,\"domain\":\"achievements\",\"version\":1,\"doc\":\"Goals that a player works" +
+		" toward. A game may define 256, each with a name of 1 to 64 bytes.\",\"checkpoint_" +
+		"doc\":\"JSON: `{\\\"version\\\": 1, \\\"goals\\\": [{\\\"name\\\": \\\"Y29pbnM=\\\", \\\"target\\\": 1" +
+		"0, \\\"progress\\\": 3}]}`, in order of definition. A name is in base64, since it ma" +
+		"y be any bytes.\",\"status\":\"GoalStatus\",\"enums\":[{\"name\":\"GoalStatus\",\"cases\":[{\"" +
+		"name\":\"Ok\"},{\"name\":\"NotFound\",\"doc\":\"No goal has that name.\"},{\"name\":\"Exists\"," +
+		"\"doc\":\"A goal has that name already.\"},{\"name\":\"Invalid\",\"doc\":\"The name is empt" +
+		"y or too long, or the target is under 1.\"},{\"name\":\"Full\",\"doc\":\"There are 256 g" +
+		"oals already.\"}]}],\"calls\":[{\"name\":\"define\",\"version\":1,\"doc\":\"Adds a goal, whi" +
+		"ch is unlocked when its progress reaches the target.\",\"method\":\"Achievements.def" +
+		"ine\",\"cost\":2000,\"params\":[{\"name\":\"name\",\"type\":\"str\"},{\"name\":\"target\",\"type\":" +
+		"\"int\"}],\"results\":[{\"name\":\"status\",\"type\":\"GoalStatus\"}]},{\"name\":\"advance\",\"ve" +
+		"rsion\":1,\"doc\":\"Adds to a goal's progress, up to its target. An unknown goal or " +
+		"a negative amount is ignored.\",\"method\":\"Achievements.advance\",\"cost\":200,\"param" +
+		"s\":[{\"name\":\"name\",\"type\":\"str\"},{\"name\":\"amount\",\"type\":\"int\"}]},{\"name\":\"progr" +
+		"ess\",\"version\":1,\"doc\":\"Tells how far a goal has come.\",\"method\":\"Achievements.p" +
+		"rogress\",\"cost\":2000,\"params\":[{\"name\":\"name\",\"type\":\"str\"}],\"results\":[{\"name\":" +
+		"\"status\",\"type\":\"GoalStatus\"},{\"name\":\"progress\",\"type\":\"int\"},{\"name\":\"unlocked" +
+		"\",\"type\":\"bool\"}]},{\"name\":\"tick\",\"version\":1,\"doc\":\"Ends a frame.\",\"console\":tr" +
+		"ue,\"params\":[{\"name\":\"frame\",\"type\":\"int\"}]}]}")
 }
 
 // GoalStatus is an enum of the contract.

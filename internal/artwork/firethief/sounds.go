@@ -11,13 +11,16 @@ func sounds() map[string][]byte {
 	roar := instrument{Shape: synth.Noise, Level: 0.8, Decay: 7, Slide: -5}
 	whoosh := instrument{Shape: synth.Noise, Level: 1, Attack: 0.05, Decay: 14, Slide: 9}
 	return map[string][]byte{
-		"sfx/loop.wav":    synth.NewTape(0.2).Play(instrument{Shape: synth.Triangle, Level: 1, Decay: 16, Slide: 7}, 0, 0.2, 330).WAV(),
-		"sfx/burn.wav":    synth.NewTape(0.45).Play(roar, 0, 0.45, 5000).Play(thump, 0, 0.3, 150).Play(chime, 0, 0.4, 440).WAV(),
-		"sfx/ember.wav":   synth.NewTape(0.2).Score(chime, 0.04, "E5 A5 . . .").WAV(),
-		"sfx/dash.wav":    synth.NewTape(0.25).Play(whoosh, 0, 0.25, 1500).WAV(),
-		"sfx/hurt.wav":    synth.NewTape(0.5).Play(instrument{Shape: synth.Pulse(0.5), Level: 1.5, Decay: 5, Slide: -6, Vibrato: 0.2}, 0, 0.5, 600).Play(roar, 0, 0.5, 9000).WAV(),
-		"sfx/thunder.wav": synth.NewTape(0.9).Play(instrument{Shape: synth.Noise, Level: 1, Decay: 4, Slide: -4}, 0, 0.9, 2200).Play(roar, 0, 0.1, 12000).WAV(),
-		"sfx/screech.wav": synth.NewTape(0.4).Play(instrument{Shape: synth.Pulse(0.2), Level: 1, Attack: 0.04, Decay: 5, Slide: -1.2, Vibrato: 0.05}, 0, 0.4, 1900).WAV(),
+		"sfx/loop.wav":  synth.NewTape(0.2).Play(instrument{Shape: synth.Triangle, Level: 1, Decay: 16, Slide: 7}, 0, 0.2, 330).WAV(),
+		"sfx/burn.wav":  synth.NewTape(0.45).Play(roar, 0, 0.45, 5000).Play(thump, 0, 0.3, 150).Play(chime, 0, 0.4, 440).WAV(),
+		"sfx/ember.wav": synth.NewTape(0.2).Score(chime, 0.04, "E5 A5 . . .").WAV(),
+		"sfx/dash.wav":  synth.NewTape(0.25).Play(whoosh, 0, 0.25, 1500).WAV(),
+		"sfx/hurt.wav": synth.NewTape(0.5).Play(instrument{Shape: synth.Pulse(0.5), Level: 1.5, Decay: 5, Slide: -6, Vibrato: 0.2},
+			0, 0.5, 600).Play(roar, 0, 0.5, 9000).WAV(),
+		"sfx/thunder.wav": synth.NewTape(0.9).Play(instrument{Shape: synth.Noise, Level: 1, Decay: 4, Slide: -4}, 0, 0.9, 2200).
+			Play(roar, 0, 0.1, 12000).WAV(),
+		"sfx/screech.wav": synth.NewTape(0.4).
+			Play(instrument{Shape: synth.Pulse(0.2), Level: 1, Attack: 0.04, Decay: 5, Slide: -1.2, Vibrato: 0.05}, 0, 0.4, 1900).WAV(),
 		"sfx/fanfare.wav": synth.NewTape(0.9).Score(horn, 0.075, "A4 C5 E5 A5 . E5 A5 . . . . .").WAV(),
 		"sfx/lament.wav":  synth.NewTape(1.6).Score(horn, 0.16, "E5 D5 C5 B4 G#4 . A4 . . .").WAV(),
 		"music/title.wav": lullaby().Record().WAV(),

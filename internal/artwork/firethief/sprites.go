@@ -70,7 +70,8 @@ func drop(phase float64) *paint.Canvas {
 func eagle(phase float64) *paint.Canvas {
 	lift := 10 * paint.Wave(phase+0.2)
 	wing := func(x float64, color paint.Color) *paint.Canvas {
-		return paint.New(24, 24).Polygon(paint.Path(x+7, 12, x+6, 12-lift*0.6, x-1, 12-lift*1.1, x, 12-lift*0.6, x-2, 12-lift*0.5, x, 13), color)
+		return paint.New(24, 24).Polygon(paint.Path(x+7, 12, x+6, 12-lift*0.6, x-1, 12-lift*1.1, x,
+			12-lift*0.6, x-2, 12-lift*0.5, x, 13), color)
 	}
 	return wing(10, 0x703828).Polygon(paint.Path(1, 10, 7, 12, 7, 14, 1, 16), 0xE8E0E8).
 		Oval(11.5, 13, 6.5, 3, 0x985030).Rim(0, 1, 0x703828).Disc(18, 11.5, 2.7, 0xFFFFFF).

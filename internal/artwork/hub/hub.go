@@ -15,8 +15,9 @@ func Files() map[string][]byte {
 	marble := paint.Ramp{0xFFFFFF, 0xE8E0F8, 0xB8A8E0}
 	chime := synth.Instrument{Shape: synth.Bell, Level: 1, Decay: 30}
 	return map[string][]byte{
-		"backdrop.png":  backdrop().PNG(),
-		"logo.png":      paint.Lettering{Width: 12, Height: 17, Pen: 3, Face: marble, Depth: 2, Side: 0x504090, Edge: ink}.Draw("PROMETEU").PNG(),
+		"backdrop.png": backdrop().PNG(),
+		"logo.png": paint.Lettering{Width: 12, Height: 17, Pen: 3, Face: marble, Depth: 2,
+			Side: 0x504090, Edge: ink}.Draw("PROMETEU").PNG(),
 		"flame.png":     paint.Sheet(6, paint.Animate(6, func(phase float64) *paint.Canvas { return paint.Flame(26, phase) })...).PNG(),
 		"cartridge.png": cartridge().PNG(),
 		"move.wav":      synth.NewTape(0.1).Score(chime, 0.1, "A5").WAV(),

@@ -10,13 +10,14 @@ func sounds() map[string][]byte {
 		return synth.NewTape(seconds).Play(instrument{Shape: shape, Level: 1, Decay: 2.5 / seconds, Slide: slide}, 0, seconds, hertz).WAV()
 	}
 	return map[string][]byte{
-		"sfx/jump.wav":     sweep(synth.Triangle, 0.16, 290, 8),
-		"sfx/stomp.wav":    sweep(synth.Pulse(0.5), 0.14, 420, -14),
-		"sfx/spring.wav":   sweep(synth.Pulse(0.3), 0.36, 150, 7),
-		"sfx/hurt.wav":     sweep(synth.Pulse(0.25), 0.5, 700, -5),
-		"sfx/firefly.wav":  synth.NewTape(0.3).Score(chime, 0.05, "G5 D6 . . . .").WAV(),
-		"sfx/lamp.wav":     synth.NewTape(0.7).Score(chime, 0.07, "G4 B4 D5 G5 . . . . . .").WAV(),
-		"sfx/beacon.wav":   synth.NewTape(1.6).Score(instrument{Shape: synth.Pulse(0.25), Level: 1, Decay: 2.5}, 0.1, "G4 B4 D5 G5 . D5 G5 . A5 . B5 . . . . .").WAV(),
+		"sfx/jump.wav":    sweep(synth.Triangle, 0.16, 290, 8),
+		"sfx/stomp.wav":   sweep(synth.Pulse(0.5), 0.14, 420, -14),
+		"sfx/spring.wav":  sweep(synth.Pulse(0.3), 0.36, 150, 7),
+		"sfx/hurt.wav":    sweep(synth.Pulse(0.25), 0.5, 700, -5),
+		"sfx/firefly.wav": synth.NewTape(0.3).Score(chime, 0.05, "G5 D6 . . . .").WAV(),
+		"sfx/lamp.wav":    synth.NewTape(0.7).Score(chime, 0.07, "G4 B4 D5 G5 . . . . . .").WAV(),
+		"sfx/beacon.wav": synth.NewTape(1.6).
+			Score(instrument{Shape: synth.Pulse(0.25), Level: 1, Decay: 2.5}, 0.1, "G4 B4 D5 G5 . D5 G5 . A5 . B5 . . . . .").WAV(),
 		"meadow/music.wav": stroll().Record().WAV(),
 		"cave/music.wav":   echoes().Record().WAV(),
 	}

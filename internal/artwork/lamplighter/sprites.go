@@ -95,7 +95,8 @@ func props() *paint.Canvas {
 	for _, press := range []int{0, 4} {
 		hat := tile().Oval(8, 10, 7, 6-float64(press)/2, 0xF85878).Rect(0, 11, 16, 5, paint.Clear).Rim(0, 1, 0xA82858).
 			Disc(5, 8.2, 1.3, 0xFFF8E8).Disc(11, 8.4, 1.1, 0xFFF8E8)
-		frames = append(frames, tile().Rect(6, 10+press, 4, 6, 0xF8E0C0).Rect(6, 10+press, 1, 6, 0xC89868).Paste(hat, 0, press).Outline(ink))
+		frames = append(frames, tile().Rect(6, 10+press, 4, 6, 0xF8E0C0).Rect(6, 10+press, 1, 6, 0xC89868).
+			Paste(hat, 0, press).Outline(ink))
 	}
 	lift := paint.New(32, 16).Rect(1, 1, 30, 5, iron[1]).Rect(1, 1, 30, 1, iron[2]).Rect(2, 5, 28, 2, iron[0]).
 		Rect(4, 3, 1, 1, 0xFFC030).Polygon(paint.Path(12, 7, 16, 13, 20, 7), 0x98F0D0).Mirror().Outline(ink)

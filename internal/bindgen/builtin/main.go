@@ -1,4 +1,4 @@
-// Builtin writes the five built-in domains' bindings, and their reference page, from the root of the repository.
+// Builtin writes the five built-in domains' bindings, and their two pages of docs, from the root of the repository.
 // It is apart from the prometeu command, which can't be built while those bindings are out of date.
 package main
 

@@ -159,11 +159,13 @@ func TestTextAgreesWithGo(t *testing.T) {
 		if err != nil {
 			parsed = -1
 		}
-		want = append(want, fmt.Sprintln(found, text < other, text >= other, parsed, n, strings.Repeat(part, from%12), strings.Join(strings.Split(text, "a"+part), part+"|")))
+		want = append(want, fmt.Sprintln(found, text < other, text >= other, parsed, n,
+			strings.Repeat(part, from%12), strings.Join(strings.Split(text, "a"+part), part+"|")))
 	}
 	got := output(t, `[Frame] fn frame() { for row in [`+rows.String()+`] {
 		let (text, part, other, digits, from, n) = row;
-		Log.print("\{text.find(part, from) else -1} \{text < other} \{text >= other} \{digits.to_int() else -1} \{n} \{part.repeat(from % 12)} \{text.split("a" + part).join(part + "|")}\n");
+		Log.print("\{text.find(part, from) else -1} \{text < other} \{text >= other} `+
+		`\{digits.to_int() else -1} \{n} \{part.repeat(from % 12)} \{text.split("a" + part).join(part + "|")}\n");
 	} }`)
 	for i := range want {
 		if got[i] != want[i] {

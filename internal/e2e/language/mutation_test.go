@@ -20,7 +20,8 @@ func survives(t *testing.T, text string) (accepted bool) {
 		}
 	}()
 	program, diagnostics := pbs.Compile(pbs.Input{Files: parseCase("", text).files, Assets: testAssets})
-	if report := diagnostics.String(); strings.Contains(report, "[E_INTERNAL]") || strings.Contains(report, "\n@") || strings.HasPrefix(report, "@") {
+	if report := diagnostics.String(); strings.Contains(report, "[E_INTERNAL]") || strings.Contains(report, "\n@") ||
+		strings.HasPrefix(report, "@") {
 		t.Fatalf("%s\nfor:\n%s", report, text)
 	}
 	if (program == nil) != diagnostics.HasErrors() {
@@ -74,7 +75,8 @@ func TestMutatedPrograms(t *testing.T) {
 		places := words.FindAllStringIndex(text, -1)
 		for range 40 {
 			at, other := places[random.IntN(len(places))], places[random.IntN(len(places))]
-			replacement := []string{"", text[other[0]:other[1]], text[other[0]:other[1]], phrases[random.IntN(len(phrases))]}[random.IntN(4)]
+			replacement := []string{"", text[other[0]:other[1]], text[other[0]:other[1]],
+				phrases[random.IntN(len(phrases))]}[random.IntN(4)]
 			if survives(t, text[:at[0]]+replacement+text[at[1]:]) {
 				accepted++
 			}

@@ -22,7 +22,8 @@ func TestRandomProgramsAgreeWithGo(t *testing.T) {
 			body := g.block(3, 8)
 			source += fmt.Sprintf("fn program%d() {\n%s\n%s\n%s\n}\n", i, randomVariables, body.text, randomReport)
 			calls += fmt.Sprintf("program%d();", i)
-			w := &world{ints: [6]int64{1, -7, 1 << 40, 3, 5, 9}, floats: [2]float64{0.5, -3.25}, list: [4]int64{4, 3, 2, 1}, table: map[int64]int64{}}
+			w := &world{ints: [6]int64{1, -7, 1 << 40, 3, 5, 9}, floats: [2]float64{0.5, -3.25},
+				list: [4]int64{4, 3, 2, 1}, table: map[int64]int64{}}
 			body.run(w)
 			want = append(want, w.String())
 		}
@@ -46,7 +47,8 @@ fn bits(x: float) -> int { return Math.to_bits(x); }
 `
 	randomVariables = `let a = 1; let b = -7; let c = 1 << 40; let box = new Box(("", 3)); let pair = (n: 5, flag: true); shared = 9;
 let x = 0.5; let y = -3.25; let list = [4, 3, 2, 1]; let table: [int: int] = [:]; let text = ""; trail = 0;`
-	randomReport = `Log.print("\{a} \{b} \{c} \{box.pair.n} \{pair.n} \{shared} \{bits(x)} \{bits(y)} \{list[0]} \{list[1]} \{list[2]} \{list[3]} \{table.len()} \{trail} \{text}");`
+	randomReport = `Log.print("\{a} \{b} \{c} \{box.pair.n} \{pair.n} \{shared} \{bits(x)} ` +
+		`\{bits(y)} \{list[0]} \{list[1]} \{list[2]} \{list[3]} \{table.len()} \{trail} \{text}");`
 )
 
 var (
@@ -185,7 +187,9 @@ func (g *generator) integer(depth int) code[int64] {
 		}}
 	}
 	operator, b := g.operatorAndRight(depth - 1)
-	return code[int64]{fmt.Sprintf("(%s %s %s)", a.text, operator, b.text), func(w *world) int64 { return applyInts(operator, a.run(w), b.run(w)) }}
+	return code[int64]{fmt.Sprintf("(%s %s %s)", a.text, operator, b.text), func(w *world) int64 {
+		return applyInts(operator, a.run(w), b.run(w))
+	}}
 }
 
 func saturate(x float64) int64 {
@@ -220,10 +224,11 @@ func floatLiteral(x float64) string { return strconv.FormatFloat(x, 'e', -1, 64)
 
 func comparison[T int64 | float64](g *generator, a, b code[T]) code[bool] {
 	operator := g.IntN(6)
-	return code[bool]{fmt.Sprintf("(%s %s %s)", a.text, [...]string{"==", "!=", "<", "<=", ">", ">="}[operator], b.text), func(w *world) bool {
-		x, y := a.run(w), b.run(w)
-		return [...]bool{x == y, x != y, x < y, x <= y, x > y, x >= y}[operator]
-	}}
+	return code[bool]{fmt.Sprintf("(%s %s %s)", a.text, [...]string{"==", "!=", "<", "<=", ">", ">="}[operator], b.text),
+		func(w *world) bool {
+			x, y := a.run(w), b.run(w)
+			return [...]bool{x == y, x != y, x < y, x <= y, x > y, x >= y}[operator]
+		}}
 }
 
 func (g *generator) condition(depth int) code[bool] {
@@ -272,7 +277,9 @@ func (g *generator) simple() code[flow] {
 	operator, n := g.operatorAndRight(3)
 	choices := []code[flow]{
 		effect(intNames[target]+" = "+n.text+";", func(w *world) { w.ints[target] = n.run(w) }),
-		effect(intNames[target]+" "+operator+"= "+n.text+";", func(w *world) { w.ints[target] = applyInts(operator, w.ints[target], n.run(w)) }),
+		effect(intNames[target]+" "+operator+"= "+n.text+";", func(w *world) {
+			w.ints[target] = applyInts(operator, w.ints[target], n.run(w))
+		}),
 		effect(floatNames[target%2]+" = "+x.text+";", func(w *world) { w.floats[target%2] = x.run(w) }),
 		effect(fmt.Sprintf("list[%s & 3] %s= %s;", key.text, operator, n.text), func(w *world) {
 			element := &w.list[key.run(w)&3]
@@ -280,10 +287,14 @@ func (g *generator) simple() code[flow] {
 		}),
 		effect(fmt.Sprintf("table[%s & 7] = %s;", key.text, n.text), func(w *world) { index := key.run(w) & 7; w.table[index] = n.run(w) }),
 		effect(fmt.Sprintf("table.remove(%s & 7);", key.text), func(w *world) { delete(w.table, key.run(w)&7) }),
-		effect(fmt.Sprintf(`text += "\{%s}\{%s};";`, key.text, test.text), func(w *world) { w.text += fmt.Sprintf("%d%t;", key.run(w), test.run(w)) }),
+		effect(fmt.Sprintf(`text += "\{%s}\{%s};";`, key.text, test.text), func(w *world) {
+			w.text += fmt.Sprintf("%d%t;", key.run(w), test.run(w))
+		}),
 	}
 	if g.loops > 0 {
-		choices = append(choices, pick(g, code[flow]{"break;", func(*world) flow { return broke }}, code[flow]{"continue;", func(*world) flow { return continued }}))
+		choices = append(choices, pick(g, code[flow]{"break;", func(*world) flow {
+			return broke
+		}}, code[flow]{"continue;", func(*world) flow { return continued }}))
 	}
 	return pick(g, choices...)
 }
@@ -324,11 +335,12 @@ func (g *generator) loop(depth int) code[flow] {
 			}
 		})
 	}
-	return effect(fmt.Sprintf("for i%d from %s %% 5 until %s %% 5 step %d %s", counter, from.text, until.text, step, body.text), func(w *world) {
-		for i, end := from.run(w)%5, until.run(w)%5; step > 0 && i < end || step < 0 && i > end; i += step {
-			if w.counters[counter] = i; body.run(w) == broke {
-				return
+	return effect(fmt.Sprintf("for i%d from %s %% 5 until %s %% 5 step %d %s", counter, from.text, until.text, step, body.text),
+		func(w *world) {
+			for i, end := from.run(w)%5, until.run(w)%5; step > 0 && i < end || step < 0 && i > end; i += step {
+				if w.counters[counter] = i; body.run(w) == broke {
+					return
+				}
 			}
-		}
-	})
+		})
 }

@@ -38,7 +38,7 @@ type Sink struct {
 
 type recording struct {
 	sync.Mutex // guards data, which the recorder appends to while a test reads it
-	data []byte
+	data       []byte
 }
 
 func (r *recording) Write(data []byte) (int, error) {

@@ -135,8 +135,9 @@ func characterKey(character rune) key {
 	return map[rune]key{
 		'z': {button: gfx.ButtonA}, 'x': {button: gfx.ButtonB}, 'a': {button: gfx.ButtonX}, 's': {button: gfx.ButtonY},
 		'q': {button: gfx.ButtonL}, 'w': {button: gfx.ButtonR},
-		'\r': {button: gfx.ButtonStart}, '\n': {button: gfx.ButtonStart}, '\b': {button: gfx.ButtonSelect}, 0x7F: {button: gfx.ButtonSelect},
-		'p': {hotkey: gfx.HotkeyPause}, 'n': {hotkey: gfx.HotkeyStep}, escape: {hotkey: gfx.HotkeyEscape},
+		'\r': {button: gfx.ButtonStart}, '\n': {button: gfx.ButtonStart}, '\b': {button: gfx.ButtonSelect},
+		0x7F: {button: gfx.ButtonSelect},
+		'p':  {hotkey: gfx.HotkeyPause}, 'n': {hotkey: gfx.HotkeyStep}, escape: {hotkey: gfx.HotkeyEscape},
 	}[unicode.ToLower(character)]
 }
 

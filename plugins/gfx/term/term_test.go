@@ -25,7 +25,9 @@ func start(t *testing.T, hold string) (console *gfxtest.Console, typed func(stri
 	in, keys := io.Pipe()
 	t.Cleanup(func() { keys.Close() })
 	output = make(writes, 1000)
-	console = gfxtest.Open(t, newPlugin(func() (io.Reader, io.Writer, error) { return in, output, nil }), map[string]string{holdSetting: hold})
+	console = gfxtest.Open(t, newPlugin(func() (io.Reader, io.Writer, error) {
+		return in, output, nil
+	}), map[string]string{holdSetting: hold})
 	console.Ask(wire.OpActivate)
 	typed = func(text string) { _, _ = io.WriteString(keys, text) }
 	typed("\x1b[8;90;320t")
@@ -34,12 +36,15 @@ func start(t *testing.T, hold string) (console *gfxtest.Console, typed func(stri
 
 func TestKeysBecomeEvents(t *testing.T) {
 	for input, want := range map[string][]string{
-		"zXaSqw\r\x7f":                                             {"pad 0 16", "pad 0 48", "pad 0 112", "pad 0 240", "pad 0 496", "pad 0 1008", "pad 0 2032", "pad 0 4080"},
-		"\x1b[A\x1bOC\x1b[1;2B\x1b[O":                              {"pad 0 1", "pad 0 9", "pad 0 10", "pad 0 0"},
-		"p\x1b[17~\x1b[18~\x1b[19~\x1bOR\x1b":                      {"hotkey pause", "hotkey step", "hotkey screenshot", "hotkey gif", "hotkey stats", "hotkey escape"},
-		"\x1b[<0;11;6M\x1b[<32;12;6M\x1b[<0;12;6m\x1b[<64;320;90M": {"pointer 10 11 1", "pointer 11 11 1", "pointer 11 11 0", "pointer 319 179 0"},
-		"z\x1b[122;1:3u\x1b[15;1:3~\x1b[99;5u":                     {"pad 0 16", "pad 0 0", "quit"},
-		"é\x1bz\x1b[99999999999999999999;;:~\x1b[\x00x":            {"pad 0 32"},
+		"zXaSqw\r\x7f": {"pad 0 16", "pad 0 48", "pad 0 112",
+			"pad 0 240", "pad 0 496", "pad 0 1008", "pad 0 2032", "pad 0 4080"},
+		"\x1b[A\x1bOC\x1b[1;2B\x1b[O": {"pad 0 1", "pad 0 9", "pad 0 10", "pad 0 0"},
+		"p\x1b[17~\x1b[18~\x1b[19~\x1bOR\x1b": {"hotkey pause", "hotkey step",
+			"hotkey screenshot", "hotkey gif", "hotkey stats", "hotkey escape"},
+		"\x1b[<0;11;6M\x1b[<32;12;6M\x1b[<0;12;6m\x1b[<64;320;90M": {"pointer 10 11 1", "pointer 11 11 1",
+			"pointer 11 11 0", "pointer 319 179 0"},
+		"z\x1b[122;1:3u\x1b[15;1:3~\x1b[99;5u":          {"pad 0 16", "pad 0 0", "quit"},
+		"é\x1bz\x1b[99999999999999999999;;:~\x1b[\x00x": {"pad 0 32"},
 	} {
 		console, typed, _ := start(t, "60000")
 		typed(input)

@@ -133,7 +133,8 @@ func checkEntries(entries []Entry) error {
 			previous, handedOver = id, handedOver+entries[id-1].Size
 		}
 		if handedOver > MaxHandedOver {
-			return fmt.Errorf("asset %q takes %d MiB, over the limit of %d MiB for a sound or for a map with its images", entry.Name, handedOver>>20, MaxHandedOver>>20)
+			return fmt.Errorf("asset %q takes %d MiB, over the limit of %d MiB for a sound or for a map with its images",
+				entry.Name, handedOver>>20, MaxHandedOver>>20)
 		}
 	}
 	return nil

@@ -33,7 +33,8 @@ func Disassemble(p *Program) string {
 		fmt.Fprintf(d, "global %s %s\n", d.declare(globalIndex, index, global.Name), d.typeName(global.Type))
 	})
 	section(d, p.HostCalls, func(index int, call HostCall) {
-		fmt.Fprintf(d, "host %s %q %q %d %s\n", d.labels[hostCallIndex][index], call.Module, call.Name, call.Version, d.signature(call.Signature))
+		fmt.Fprintf(d, "host %s %q %q %d %s\n", d.labels[hostCallIndex][index], call.Module, call.Name,
+			call.Version, d.signature(call.Signature))
 	})
 	section(d, p.Intrinsics, func(index int, intrinsic Intrinsic) {
 		fmt.Fprintf(d, "intrinsic %s %s\n", d.declare(intrinsicIndex, index, intrinsic.Name), d.signature(intrinsic.Signature))

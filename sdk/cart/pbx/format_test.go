@@ -58,7 +58,8 @@ func TestSampleMeansWhatItSays(t *testing.T) {
 		t.Errorf("for_index is %+v, want %+v", got, want)
 	}
 	text := Disassemble(program)
-	for _, want := range []string{`export "act" $act`, "func $entry () -> () hidden", `global $the_ball "the ball" $Ball`, "trap EXPLICIT @3"} {
+	for _, want := range []string{`export "act" $act`, "func $entry () -> () hidden",
+		`global $the_ball "the ball" $Ball`, "trap EXPLICIT @3"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the text lacks %q:\n%s", want, text)
 		}
@@ -68,7 +69,8 @@ func TestSampleMeansWhatItSays(t *testing.T) {
 // The binary form is stored in cartridges, so a change here needs a new Version.
 func TestBinaryFormIsStable(t *testing.T) {
 	got := Encode(mustAssemble(t, `pbx 1 func $f () -> () file "a" { int -2 @5 array.get_slot int 1 str.concat 2 FRAME_RET }`))
-	want := "PBX\x00\x02" + "\x00\x00\x00\x00\x00\x00\x00" + "\x02\x02f\x02a\x00\x00\x00\x00\x08" + "\x81\x0a\x03" + "\x4d\x02\x02" + "\x5c\x04" + "\x17" + "\x00"
+	want := "PBX\x00\x02" + "\x00\x00\x00\x00\x00\x00\x00" + "\x02\x02f\x02a\x00\x00\x00\x00\x08" +
+		"\x81\x0a\x03" + "\x4d\x02\x02" + "\x5c\x04" + "\x17" + "\x00"
 	if string(got) != want {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}

@@ -32,7 +32,8 @@ type openBlock struct {
 // check verifies one function. All state starts afresh except slotsLeft, which bounds the work for the whole program.
 func (c *codeChecker) check(index int) error {
 	function := &c.program.Functions[index]
-	*c = codeChecker{program: c.program, function: function, isBoot: index == 0, stack: c.stack[:0], reachable: true, slotsLeft: c.slotsLeft}
+	*c = codeChecker{program: c.program, function: function, isBoot: index == 0, stack: c.stack[:0],
+		reachable: true, slotsLeft: c.slotsLeft}
 	for at, instruction := range function.Code {
 		c.step(instruction)
 		if c.fault != "" {
@@ -158,7 +159,8 @@ func (c *codeChecker) checkPlacement(in Instruction) {
 func (c *codeChecker) declared(t int64, kind Kind) *TypeDef {
 	definition := c.program.declaredAs(Type(t), kind)
 	if definition == nil {
-		c.fail("%s is not %s type", c.program.TypeName(Type(t)), [...]string{Record: "a record", Array: "an array", Interface: "an interface"}[kind])
+		c.fail("%s is not %s type", c.program.TypeName(Type(t)),
+			[...]string{Record: "a record", Array: "an array", Interface: "an interface"}[kind])
 	}
 	return definition
 }

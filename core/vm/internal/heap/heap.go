@@ -60,7 +60,7 @@ type Heap struct {
 	largeCursors         [32]uint32
 	top                  uint32 // above everything handed out since the last collection, and everything live
 	live                 int64
-	allocated, allowance int64 // bytes handed out since the last collection, and how many call for the next
+	allocated, allowance int64    // bytes handed out since the last collection, and how many call for the next
 	pending              []uint32 // objects that are seen and not yet marked
 }
 

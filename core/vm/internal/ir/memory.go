@@ -74,7 +74,8 @@ func (b *Builder) Load(place Place) *Node {
 		return known
 	}
 	depth := len(b.loops)
-	for depth > int(place.Address.loopDepth) && !b.loops[depth-1].writes.has(place.Class) && !b.loops[depth-1].writes.has(place.GuardClass) {
+	for depth > int(place.Address.loopDepth) && !b.loops[depth-1].writes.has(place.Class) &&
+		!b.loops[depth-1].writes.has(place.GuardClass) {
 		depth--
 	}
 	address := place.Address

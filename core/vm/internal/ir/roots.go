@@ -40,7 +40,8 @@ func placeRoots(function *Function) {
 		if life.loopEnd != nil {
 			life.until = max(life.until, *life.loopEnd)
 		}
-		if next, _ := slices.BinarySearch(finder.collections, life.from+1); next < len(finder.collections) && finder.collections[next] < life.until {
+		if next, _ := slices.BinarySearch(finder.collections, life.from+1); next < len(finder.collections) &&
+			finder.collections[next] < life.until {
 			roots, values = append(roots, abi.Root{From: life.from, Until: life.until}), append(values, life.value)
 		}
 	}

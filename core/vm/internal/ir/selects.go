@@ -61,7 +61,8 @@ func choiceOf(block *Node) (condition *Node, work []*Node, ok bool) {
 		switch {
 		case node == first:
 			condition = node.Args[0]
-		case node.Op == If && len(node.Results) == 0 && node.Body[len(node.Body)-1] == first && len(node.Else) == 1 && node.Else[0].Op == Branch && node.Else[0].Target == node:
+		case node.Op == If && len(node.Results) == 0 && node.Body[len(node.Body)-1] == first &&
+			len(node.Else) == 1 && node.Else[0].Op == Branch && node.Else[0].Target == node:
 			condition, work = node.Args[0], append(work, node.Body[:len(node.Body)-1]...)
 		default:
 			work = append(work, node)

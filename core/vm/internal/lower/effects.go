@@ -53,7 +53,8 @@ func (t *translator) effectsOf(in pbx.Instruction) (effects ir.Effects) {
 		}
 	case pbx.OpIntrinsic:
 		effects = intrinsicEffects(t.program.Intrinsics[in.A])
-	case pbx.OpArraySet, pbx.OpArraySetSlot, pbx.OpArrayCopy, pbx.OpArrayPush, pbx.OpArrayInsert, pbx.OpArrayPop, pbx.OpArrayRemove, pbx.OpArrayShrink:
+	case pbx.OpArraySet, pbx.OpArraySetSlot, pbx.OpArrayCopy, pbx.OpArrayPush, pbx.OpArrayInsert,
+		pbx.OpArrayPop, pbx.OpArrayRemove, pbx.OpArrayShrink:
 		effects = t.arrayEffects(in)
 	}
 	return effects

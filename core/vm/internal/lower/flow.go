@@ -151,7 +151,9 @@ func (s *flowScan) read(local, at int) {
 		return
 	}
 	setAt, live := s.setAt[local], &s.flow.locals[local]
-	if entered, _ := slices.BinarySearchFunc(s.loops, setAt+1, func(loop *block, at int) int { return loop.open - at }); entered < len(s.loops) {
+	if entered, _ := slices.BinarySearchFunc(s.loops, setAt+1, func(loop *block, at int) int {
+		return loop.open - at
+	}); entered < len(s.loops) {
 		at = s.loops[entered].end
 	}
 	live.from, live.until = min(live.from, setAt), max(live.until, at)

@@ -54,7 +54,8 @@ func Translate(program *pbx.Program, layout *abi.Layout, links []Link, base uint
 	// After the last check of depth, calls can only go through functions that are not running yet.
 	stackSize := (abi.MaxCallDepth+1)*abi.FrameDepth + t.module.FrameBytes
 	globals, pages := abi.GlobalCursors+len(layout.Buffers), int((int64(layout.StackStart())+stackSize)/wasm.PageSize)+1
-	return &Translation{t.module.Bytes(globals, pages), t.module.Sites, t.origins, globals, int(layout.HeapStart), pages * wasm.PageSize}, nil
+	return &Translation{t.module.Bytes(globals, pages), t.module.Sites, t.origins, globals,
+		int(layout.HeapStart), pages * wasm.PageSize}, nil
 }
 
 type translator struct {

@@ -82,7 +82,8 @@ func (a *activation) referenceOperation(in pbx.Instruction) {
 
 func (a *activation) global(index int64) ir.Place {
 	base := a.Constant(ir.Address, 0)
-	return ir.Place{Address: base, Owner: base, Slot: a.layout.Globals.Slots[index], Type: a.irType(a.program.Globals[index].Type), Class: globalClass(index)}
+	return ir.Place{Address: base, Owner: base, Slot: a.layout.Globals.Slots[index],
+		Type: a.irType(a.program.Globals[index].Type), Class: globalClass(index)}
 }
 
 func (a *activation) field(record pbx.Type, object *ir.Node, slot int) ir.Place {

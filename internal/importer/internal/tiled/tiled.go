@@ -124,7 +124,8 @@ func decodeFile[T any](l *loader, file string, target *T) error {
 		return err
 	}
 	if bytes.Count(data, []byte("<"))+bytes.Count(data, []byte("{")) > maxElements {
-		return textfile.Errorf(file, "it has more than the limit of %d elements; save its layers as CSV or base64, or split it", maxElements)
+		return textfile.Errorf(file, "it has more than the limit of %d elements; save its layers as CSV or base64, or split it",
+			maxElements)
 	}
 	if slices.Contains([]string{".tmj", ".tsj", ".tj", ".json"}, strings.ToLower(path.Ext(file))) {
 		return textfile.DecodeJSON(file, data, target)
@@ -168,7 +169,8 @@ func (l *loader) addImage(source picture, from string) (int, image.Point, error)
 	}
 	wanted := Image{Path: file}
 	if source.transparent != "" {
-		if wanted.Transparent, wanted.HasTransparent = parseColor("#" + strings.TrimPrefix(source.transparent, "#")); !wanted.HasTransparent {
+		if wanted.Transparent, wanted.HasTransparent = parseColor("#" +
+			strings.TrimPrefix(source.transparent, "#")); !wanted.HasTransparent {
 			return 0, image.Point{}, fmt.Errorf("the transparent colour %q is not of the form RRGGBB", source.transparent)
 		}
 	}

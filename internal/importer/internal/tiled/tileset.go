@@ -96,14 +96,17 @@ func (l *loader) cutAtlas(set *tileset, source xTileset, atlas picture, from str
 	columns := max(0, size.X-source.Margin+source.Spacing) / stride.X
 	rows := max(0, size.Y-source.Margin+source.Spacing) / stride.Y
 	if columns*rows == 0 {
-		return fmt.Errorf("no tile of %d x %d pixels fits in %s, which is %d x %d", source.TileWidth, source.TileHeight, atlas.file, size.X, size.Y)
+		return fmt.Errorf("no tile of %d x %d pixels fits in %s, which is %d x %d", source.TileWidth,
+			source.TileHeight, atlas.file, size.X, size.Y)
 	}
 	if source.Columns != 0 && source.Columns != columns {
-		l.warn("tileset %q was saved with %d columns, but %s now has %d, so its tiles have moved; open the map in Tiled to adjust them", source.Name, source.Columns, atlas.file, columns)
+		l.warn("tileset %q was saved with %d columns, but %s now has %d, so its tiles have moved; open the map in Tiled to adjust them",
+			source.Name, source.Columns, atlas.file, columns)
 	}
 	set.add(sheet{
 		firstID: set.firstID, count: columns * rows, columns: columns, image: index, stride: stride,
-		origin: image.Pt(source.Margin, source.Margin), size: image.Pt(source.TileWidth, source.TileHeight), offset: image.Point(source.Offset),
+		origin: image.Pt(source.Margin, source.Margin), size: image.Pt(source.TileWidth, source.TileHeight),
+		offset: image.Point(source.Offset),
 	})
 	return nil
 }
@@ -113,8 +116,10 @@ func (l *loader) addSingleTile(set *tileset, source xTileset, tile xTile, own pi
 	if err != nil {
 		return err
 	}
-	part := image.Rect(tile.X, tile.Y, tile.X+cmp.Or(tile.Width, size.X), tile.Y+cmp.Or(tile.Height, size.Y)).Intersect(image.Rectangle{Max: size})
-	set.add(sheet{firstID: set.firstID + tile.ID, count: 1, columns: 1, image: index, origin: part.Min, size: part.Size(), offset: image.Point(source.Offset)})
+	part := image.Rect(tile.X, tile.Y, tile.X+cmp.Or(tile.Width, size.X), tile.Y+cmp.Or(tile.Height, size.Y)).
+		Intersect(image.Rectangle{Max: size})
+	set.add(sheet{firstID: set.firstID + tile.ID, count: 1, columns: 1, image: index, origin: part.Min,
+		size: part.Size(), offset: image.Point(source.Offset)})
 	return nil
 }
 

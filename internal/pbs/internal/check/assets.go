@@ -29,7 +29,8 @@ func (c *checker) nameAssets(assets []Asset) {
 	c.assets = assetNames{ids: map[string]int64{}, sizes: newData(c.table.Array(size), nil)}
 	for id, asset := range append([]Asset{{}}, assets...) {
 		row := &hir.Tuple{Typed: hir.Of(size)}
-		for _, length := range []int{asset.Width, asset.Height, cmp.Or(asset.TileWidth, asset.Width), cmp.Or(asset.TileHeight, asset.Height)} {
+		for _, length := range []int{asset.Width, asset.Height, cmp.Or(asset.TileWidth, asset.Width),
+			cmp.Or(asset.TileHeight, asset.Height)} {
 			row.Parts = append(row.Parts, intConst(int64(length)))
 		}
 		c.assets.sizes.Elements = append(c.assets.sizes.Elements, row)

@@ -19,7 +19,8 @@ func (c *checker) checkAttributes(f *file, attributes []ast.Attribute, allowed .
 		isLifecycle := name.Text == initMark || name.Text == frameMark
 		switch {
 		case slices.Contains(allowed, name.Text) && i > 0:
-			c.fail(name, diag.Attribute, "this function is already marked `[%s]`", attributes[0].Name.Text).Hint("a function takes one attribute")
+			c.fail(name, diag.Attribute, "this function is already marked `[%s]`", attributes[0].Name.Text).
+				Hint("a function takes one attribute")
 		case slices.Contains(allowed, name.Text):
 			if isLifecycle && len(attribute.Args) > 0 {
 				c.fail(name, diag.Attribute, "`[%s]` takes no arguments", name.Text)

@@ -28,7 +28,7 @@ type body struct {
 	// fixed holds, for each variable that can't be assigned, the reason.
 	fixed map[*hir.Local]string
 
-	loop      *loop
+	loop *loop
 	// reachable tells whether control can get to the statement being checked. It decides whether a return is missing.
 	reachable bool
 }
@@ -43,7 +43,8 @@ type variable struct {
 }
 
 func (c *checker) newBody(here scope) *body {
-	return &body{checker: c, scope: here, reachable: true, variables: map[string]*variable{}, ended: map[string]*variable{}, fixed: map[*hir.Local]string{}}
+	return &body{checker: c, scope: here, reachable: true, variables: map[string]*variable{},
+		ended: map[string]*variable{}, fixed: map[*hir.Local]string{}}
 }
 
 func (b *body) inConstant() bool { return b.initializes != nil && b.initializes.Kind == ast.ConstDecl }
@@ -70,14 +71,16 @@ func (c *checker) checkFunction(f *function) {
 	f.Body = b.block(f.decl.Body, func(tail ast.Expr, _ *ast.Block) []hir.Stmt {
 		if tail != nil {
 			b.expression(tail)
-			b.fail(tail, diag.MissingReturn, "a function does not return its last value by itself").Hint("write `return %s;`", b.quote(tail))
+			b.fail(tail, diag.MissingReturn, "a function does not return its last value by itself").
+				Hint("write `return %s;`", b.quote(tail))
 			b.reachable = false
 		}
 		return nil
 	})
 	if b.reachable {
 		end := f.decl.Body.End
-		entry := b.fail(source.Span{Start: end - 1, End: end}, diag.MissingReturn, "`%s` can get here without returning its `%s`", f.Name, f.Result)
+		entry := b.fail(source.Span{Start: end - 1, End: end}, diag.MissingReturn,
+			"`%s` can get here without returning its `%s`", f.Name, f.Result)
 		entry.Hint("end every path with `return value;`")
 		if f.Result.Kind == types.KindResult && f.Result.Element == types.Void {
 			entry.Hint("end with `return ok();`")
@@ -92,7 +95,8 @@ func (b *body) declare(name ast.Name, t *types.Type) *hir.Local {
 		return declared.local
 	}
 	if earlier := declared.hides; earlier != nil && earlier.number >= b.blockStart {
-		b.fail(name, diag.Duplicate, "`%s` is already declared in this block", name.Text).Hint("to change it, write `%s = ...;` with no `let`", name.Text)
+		b.fail(name, diag.Duplicate, "`%s` is already declared in this block", name.Text).
+			Hint("to change it, write `%s = ...;` with no `let`", name.Text)
 	}
 	b.variables[name.Text], b.inScope = declared, append(b.inScope, declared)
 	return declared.local
@@ -199,7 +203,8 @@ func (b *body) let(let *ast.Let) (stmts []hir.Stmt) {
 		return []hir.Stmt{&hir.Assign{Place: b.declare(let.Names[0], t), Value: value}}
 	}
 	if t != types.Invalid && (t.Kind != types.KindTuple || len(t.Fields) != len(let.Names)) {
-		b.fail(let.Value, diag.Type, "expected a tuple of %s, found `%s`", diag.Plural(len(let.Names), "part"), t).Hint("write `_` for a part that you don't need")
+		b.fail(let.Value, diag.Type, "expected a tuple of %s, found `%s`", diag.Plural(len(let.Names), "part"), t).
+			Hint("write `_` for a part that you don't need")
 		value = invalid
 	}
 	value = storeInTemp(&stmts, value)

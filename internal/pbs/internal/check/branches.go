@@ -144,7 +144,8 @@ func (b *body) arms(at ast.Node, subject hir.Expr, arms []ast.Arm, check func(as
 	if hasDefault {
 		return ifElseChain(clauses, otherwise)
 	}
-	if slices.ContainsFunc(clauses, func(clause hir.Clause) bool { return isInvalid(clause.Condition) }) || !b.covers(at, subject.Type(), covered) {
+	if slices.ContainsFunc(clauses, func(clause hir.Clause) bool { return isInvalid(clause.Condition) }) ||
+		!b.covers(at, subject.Type(), covered) {
 		return nil
 	}
 	return ifElseChain(clauses[:len(clauses)-1], clauses[len(clauses)-1].Body)
@@ -197,7 +198,8 @@ func (b *body) covers(at ast.Node, t *types.Type, covered map[hir.Const]ast.Expr
 				missing = append(missing, prefix+name)
 			}
 		}
-		b.fail(at, diag.NotExhaustive, "this `%s` does not cover %s", word, diag.Series(missing)).Hint("add an arm for each, or %s", otherwise)
+		b.fail(at, diag.NotExhaustive, "this `%s` does not cover %s", word, diag.Series(missing)).
+			Hint("add an arm for each, or %s", otherwise)
 	}
 	return false
 }

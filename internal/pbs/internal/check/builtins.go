@@ -94,7 +94,8 @@ func (b *body) meetsConstraints(at ast.Node, method *function, receiver hir.Expr
 		b.reportConstantArray(at)
 	case method.marked("Ordered") && !isOrdered(element):
 		b.fail(at, diag.Type, "`%s` values have no order of their own", element).
-			Hint("pass a function that tells whether its first argument goes before its second: `fn before(a: %s, b: %[1]s) -> bool`", element)
+			Hint("pass a function that tells whether its first argument goes before its second: `fn before(a: %s, b: %[1]s) -> bool`",
+				element)
 	case method.marked("Equatable") && !isEquatable(element):
 		b.fail(at, diag.Type, "`%s` values can't be compared with `==`", element).Hint("search with a loop")
 	default:

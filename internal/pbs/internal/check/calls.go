@@ -148,13 +148,17 @@ func (b *body) chooseOverload(call *ast.Call, overloads []*function, args []oper
 	case len(overloads) == 0 || slices.ContainsFunc(overloads, (*function).isBroken):
 	case len(overloads) == 1:
 		f := overloads[0]
-		b.fail(call, diag.Arguments, "`%s` takes %s, not %d", f.Name, diag.Plural(len(f.signature.Params), "argument"), len(args)).Hint("it is %s", signatures(overloads))
+		b.fail(call, diag.Arguments, "`%s` takes %s, not %d", f.Name, diag.Plural(len(f.signature.Params), "argument"), len(args)).
+			Hint("it is %s", signatures(overloads))
 	case len(best) > 1:
-		b.fail(call, diag.Ambiguous, "this call fits more than one `%s`", best[0].Name).Hint("it fits %s; put an argument in a variable with a type", signatures(best))
+		b.fail(call, diag.Ambiguous, "this call fits more than one `%s`", best[0].Name).
+			Hint("it fits %s; put an argument in a variable with a type", signatures(best))
 	case len(counted) == 0:
-		b.fail(call, diag.Arguments, "no `%s` takes %s", overloads[0].Name, diag.Plural(len(args), "argument")).Hint("there is %s", signatures(overloads))
+		b.fail(call, diag.Arguments, "no `%s` takes %s", overloads[0].Name, diag.Plural(len(args), "argument")).
+			Hint("there is %s", signatures(overloads))
 	default:
-		b.fail(call, diag.Arguments, "no `%s` takes (%s)", overloads[0].Name, strings.ReplaceAll(strings.Join(described, ", "), "`", "")).Hint("there is %s", signatures(counted))
+		b.fail(call, diag.Arguments, "no `%s` takes (%s)", overloads[0].Name, strings.ReplaceAll(strings.Join(described, ", "), "`", "")).
+			Hint("there is %s", signatures(counted))
 	}
 	return nil
 }
@@ -200,7 +204,8 @@ func (b *body) invoke(at ast.Node, f *function, args []hir.Expr) hir.Expr {
 		return &hir.Dispatch{Typed: result, Method: f.method, Args: args, At: pos}
 	}
 	if !f.queued && len(b.builtinMethods) > maxInstances {
-		b.fail(at, diag.Limit, "the program's arrays and maps need more methods than the limit of %d", maxInstances).Hint("use fewer kinds of element")
+		b.fail(at, diag.Limit, "the program's arrays and maps need more methods than the limit of %d", maxInstances).
+			Hint("use fewer kinds of element")
 		return invalid
 	}
 	b.enqueue(f)

@@ -46,7 +46,9 @@ func (s *symbol) marked(attribute string) bool {
 
 // isBroken tells whether a mistake in the signature has been reported.
 func (f *function) isBroken() bool {
-	return f.Result == types.Invalid || slices.ContainsFunc(f.signature.Params, func(param types.Field) bool { return param.Type == types.Invalid })
+	return f.Result == types.Invalid || slices.ContainsFunc(f.signature.Params, func(param types.Field) bool {
+		return param.Type == types.Invalid
+	})
 }
 
 // functionsOf returns the overloads among symbols, or nothing if any is too damaged to call.
@@ -118,7 +120,8 @@ func (c *checker) resolveDeclaration(s *symbol) {
 	case ast.ContractDecl:
 		c.resolveMethods(s, s.typ, func(method *function) {
 			if method.decl.Body != nil {
-				c.fail(method.decl.Name, diag.Misplaced, "a contract's method has no body").Hint("end it with `;`, and give the body in `implements %s for YourStruct { ... }`", s.Name.Text)
+				c.fail(method.decl.Name, diag.Misplaced, "a contract's method has no body").
+					Hint("end it with `;`, and give the body in `implements %s for YourStruct { ... }`", s.Name.Text)
 			}
 			method.dispatches, method.method = true, len(s.typ.Methods)
 			s.typ.Methods = append(s.typ.Methods, method.signature)
@@ -128,7 +131,8 @@ func (c *checker) resolveDeclaration(s *symbol) {
 		s.typ.Methods, s.typ.Structure = []types.Method{signature}, c.table.Callback(signature)
 	case ast.BuiltinDecl:
 		if !s.file.module.Library {
-			c.fail(s.Name, diag.Misplaced, "only the standard library gives methods to built-in types").Hint("write a function that takes the value")
+			c.fail(s.Name, diag.Misplaced, "only the standard library gives methods to built-in types").
+				Hint("write a function that takes the value")
 		}
 	}
 }
@@ -244,7 +248,8 @@ func (c *checker) resolveImplements(s *symbol) {
 		c.fail(s.Name, diag.Implements, "`%s` is not a contract", contract).Hint("write `implements Contract for Struct { ... }`")
 		return
 	case structure.Kind != types.KindStruct || structure.Unboxed:
-		c.fail(s.Type, diag.Implements, "only a struct can implement a contract, and `%s` is not one", structure).Hint("wrap it in a struct of your own")
+		c.fail(s.Type, diag.Implements, "only a struct can implement a contract, and `%s` is not one", structure).
+			Hint("wrap it in a struct of your own")
 		return
 	case repeated:
 		c.fail(s.Name, diag.Duplicate, "`%s` already implements `%s`", structure, contract)
@@ -300,7 +305,8 @@ func (c *checker) requirement(contract *types.Type, method *function) *function 
 		return types.SameParams(candidate.signature.Params, method.signature.Params)
 	}))]
 	if !sameSignature(required.signature, method.signature) && !method.isBroken() && !required.isBroken() {
-		c.fail(name, diag.Implements, "this method does not match the one in `%s`", contract).Hint("the contract has %s", signatures(candidates))
+		c.fail(name, diag.Implements, "this method does not match the one in `%s`", contract).
+			Hint("the contract has %s", signatures(candidates))
 	}
 	return required
 }

@@ -14,7 +14,8 @@ import (
 func (b *body) expression(expr ast.Expr) operand {
 	if b.depth >= maxDepth {
 		if !b.tooDeep {
-			b.fail(expr, diag.Limit, "this expression, with the constants that it uses, is deeper than the limit of %d", maxDepth).Hint("split it with `let`")
+			b.fail(expr, diag.Limit, "this expression, with the constants that it uses, is deeper than the limit of %d", maxDepth).
+				Hint("split it with `let`")
 		}
 		b.tooDeep = true
 		return operand{at: expr, value: invalid}
@@ -112,7 +113,8 @@ func (b *body) useConstant(at ast.Node, s *symbol) hir.Expr {
 	const bytesPerUnit = 64
 	value := b.constant(s)
 	if text, isConst := value.(*hir.Const); isConst && len(text.Text) >= bytesPerUnit && !b.canFold(len(text.Text)/bytesPerUnit) {
-		b.fail(at, diag.Limit, "the program's constants, with their uses, are larger than the limit of %d MiB", maxFolded>>20).Hint("keep long text in a global")
+		b.fail(at, diag.Limit, "the program's constants, with their uses, are larger than the limit of %d MiB", maxFolded>>20).
+			Hint("keep long text in a global")
 		return invalid
 	}
 	return value
@@ -201,7 +203,8 @@ func (b *body) field(selector *ast.Selector, base hir.Expr) hir.Expr {
 		b.fail(name, diag.NotAValue, "`%s` is a method, so it must be called", name.Text).Hint("write `%s()`", b.quote(selector))
 	case index >= 0 && t.Kind == types.KindStruct && !b.declared[t].file.module.Library:
 		b.fail(name, diag.Private, "the field `%s` is private to the methods of `%s`", name.Text, t).
-			Hint("at %s, write `pub %s` to let other code read it, or `pub mut %[2]s` to let it write too", b.place(b.declared[t].Fields[index].Name), name.Text)
+			Hint("at %s, write `pub %s` to let other code read it, or `pub mut %[2]s` to let it write too",
+				b.place(b.declared[t].Fields[index].Name), name.Text)
 	default:
 		b.reportUnknownMember(selector, t, "field")
 	}

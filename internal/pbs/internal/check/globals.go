@@ -30,7 +30,8 @@ func (c *checker) constant(s *symbol) hir.Expr {
 	}
 	if !hir.IsConstant(s.value) {
 		entry := c.fail(s.Value, diag.NotConstant, "the value of `%s` can't be computed at compile time", s.Name.Text)
-		entry.Hint("a constant is made of literals, operators, arrays, tuples and other constants; for anything else, write `declare global`")
+		entry.Hint("a constant is made of literals, operators, arrays, tuples and other constants; " +
+			"for anything else, write `declare global`")
 		if c.folded > maxFolded {
 			entry.Code = diag.Limit
 			entry.Hint("the program's constants are larger than the limit of %d MiB", maxFolded>>20)
@@ -88,7 +89,8 @@ func (c *checker) initializeGlobals(m *module) []*hir.Function {
 		}
 		s.progress, trail = finished, trail[:len(trail)-1]
 		if file := s.file.tree.Source; len(functions) == 0 || functions[len(functions)-1].File != file {
-			functions = append(functions, &hir.Function{Name: "globals", At: s.Name.Span, File: file, Hidden: m.Library, Result: types.Void})
+			functions = append(functions, &hir.Function{Name: "globals", At: s.Name.Span, File: file,
+				Hidden: m.Library, Result: types.Void})
 		}
 		current := functions[len(functions)-1]
 		current.Body = append(current.Body, &hir.Line{At: s.Name.Start}, &hir.Assign{Place: s.value, Value: values[s]})

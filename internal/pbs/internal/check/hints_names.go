@@ -105,7 +105,8 @@ func foreignType(name string) string {
 
 func (c *checker) reportUnknownType(f *file, name ast.Name) {
 	if found := f.lookup(name.Text); len(found) > 0 {
-		c.fail(name, diag.UnknownType, "`%s` is not a type: it is declared with `%s`", name.Text, found[0].Kind).Hint("see %s", c.place(found[0].Name))
+		c.fail(name, diag.UnknownType, "`%s` is not a type: it is declared with `%s`", name.Text, found[0].Kind).
+			Hint("see %s", c.place(found[0].Name))
 		return
 	}
 	if c.report.Full() || f.suppressesUnknown(name.Text) {

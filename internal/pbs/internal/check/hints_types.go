@@ -101,7 +101,9 @@ func (c *checker) reportOperator(at source.Span, operator lex.Kind, left, right 
 		case t == nil && other != nil:
 			c.hintConversion(entry, this, other)
 		case t == nil || other == nil:
-		case t == types.Int && other == types.Float, isPrintable(t) && other == types.Str && operator == lex.Plus, t.Kind == types.KindEnum && other == types.Int:
+		case t == types.Int && other == types.Float,
+			isPrintable(t) && other == types.Str && operator == lex.Plus,
+			t.Kind == types.KindEnum && other == types.Int:
 			c.hintConversion(entry, this, other)
 		case t == types.Bool && other == t && (operator == lex.Ampersand || operator == lex.Pipe):
 			entry.Hint("write `%s%[1]s`", operator)

@@ -61,7 +61,8 @@ func (c *checker) findFrame(modules []*module) *symbol {
 				continue
 			}
 			if frame = s; m != root {
-				c.fail(mark, diag.FrameNotInRoot, "the `[Frame]` function must be in the root module").Hint("move it to a file directly in %s/", root.Folder)
+				c.fail(mark, diag.FrameNotInRoot, "the `[Frame]` function must be in the root module").
+					Hint("move it to a file directly in %s/", root.Folder)
 			}
 		}
 	}
@@ -74,7 +75,9 @@ func (c *checker) findFrame(modules []*module) *symbol {
 func (c *checker) reportNoFrame(root *module) {
 	const message = "this program has no `[Frame]` function"
 	for s := range root.symbols() {
-		if slices.ContainsFunc(s.Attributes, func(attribute ast.Attribute) bool { return strings.EqualFold(attribute.Name.Text, frameMark) }) {
+		if slices.ContainsFunc(s.Attributes, func(attribute ast.Attribute) bool {
+			return strings.EqualFold(attribute.Name.Text, frameMark)
+		}) {
 			return
 		}
 	}
@@ -97,7 +100,8 @@ func (c *checker) findInit(f *file) []*hir.Function {
 		case first == nil:
 			first = s
 		default:
-			c.fail(ast.FindAttribute(s.Attributes, initMark).Name, diag.ManyInits, "a file has at most one `[Init]` function, and this is a second").
+			c.fail(ast.FindAttribute(s.Attributes, initMark).Name, diag.ManyInits,
+				"a file has at most one `[Init]` function, and this is a second").
 				Hint("the first is at %s; call this one from it", c.place(first.Name))
 		}
 	}

@@ -57,7 +57,8 @@ func (b *body) repeat(expr *ast.Repeat, t *types.Type, each, count hir.Expr) hir
 	switch {
 	case isInvalid(each) || isInvalid(count):
 		return invalid
-	case isKnown && b.inConstant() && known.Bits >= 0 && hir.IsConstant(each) && b.canFold(int(min(known.Bits, maxFolded))*bytesPerSlot*t.Element.Slots):
+	case isKnown && b.inConstant() && known.Bits >= 0 && hir.IsConstant(each) &&
+		b.canFold(int(min(known.Bits, maxFolded))*bytesPerSlot*t.Element.Slots):
 		return newData(t, slices.Repeat([]hir.Expr{each}, int(known.Bits)))
 	case hir.IsConstant(each) || isLocal:
 		return operate(expr, t, pbx.OpArrayFilled, count, each)

@@ -63,14 +63,16 @@ func (b *body) forEach(stmt *ast.ForEach) (stmts []hir.Stmt) {
 			item = element(stmt, array, current.Counter)
 		}
 		variable := b.declare(stmt.Variable, item.Type())
-		b.fixed[variable] = "it is a copy of the element; to change the array, count with `for i from 0 until items.len()` and assign to `items[i]`"
+		b.fixed[variable] = "it is a copy of the element; to change the array, " +
+			"count with `for i from 0 until items.len()` and assign to `items[i]`"
 		return []hir.Stmt{&hir.Assign{Place: variable, Value: item}}
 	})...)
 }
 
 func (b *body) jump(stmt *ast.Jump) []hir.Stmt {
 	if b.loop == nil {
-		b.fail(stmt, diag.Misplaced, "`%s` is only for loops", stmt.Keyword).Hint("an arm of a `switch` ends by itself; to leave a function, write `return;`")
+		b.fail(stmt, diag.Misplaced, "`%s` is only for loops", stmt.Keyword).
+			Hint("an arm of a `switch` ends by itself; to leave a function, write `return;`")
 		return nil
 	}
 	b.loop.broken = b.loop.broken || stmt.Keyword == lex.Break && b.reachable

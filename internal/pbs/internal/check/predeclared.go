@@ -58,7 +58,8 @@ func (b *body) predeclaredCall(call *ast.Call, name string) (o operand, known bo
 func (b *body) bind(written, target ast.Expr) operand {
 	context := b.value(written)
 	if t := context.Type(); t != types.Invalid && (t.Kind != types.KindStruct || t.Unboxed) {
-		b.fail(written, diag.Type, "the context of `bind` must be a struct, and this is `%s`", t).Hint("wrap it in one, as in `declare struct Context(pub value: %s);`", t)
+		b.fail(written, diag.Type, "the context of `bind` must be a struct, and this is `%s`", t).
+			Hint("wrap it in one, as in `declare struct Context(pub value: %s);`", t)
 		return operand{value: invalid}
 	}
 	named := b.operand(target)

@@ -158,7 +158,8 @@ func (b *body) returnError(failure operand) []hir.Stmt {
 	b.reachable = false
 	t := failure.defaultType()
 	if t == nil || t != types.Invalid && !t.IsError {
-		b.fail(failure.at, diag.Type, "expected an error, found %s", failure).Hint("to recover with this value, write `{ ok(%s) }`", b.quote(failure.at))
+		b.fail(failure.at, diag.Type, "expected an error, found %s", failure).
+			Hint("to recover with this value, write `{ ok(%s) }`", b.quote(failure.at))
 		return nil
 	}
 	own := b.ownResult(failure.at, t)

@@ -216,7 +216,9 @@ func (c *checker) publish(m *module, functions bool) {
 
 // isFileLocalInit lets each file call its [Init] function the same, though the module has no barrel.
 func (c *checker) isFileLocalInit(s *symbol) bool {
-	return s.marked(initMark) && slices.ContainsFunc(s.file.module.shared[s.Name.Text], func(other *symbol) bool { return other.marked(initMark) })
+	return s.marked(initMark) && slices.ContainsFunc(s.file.module.shared[s.Name.Text], func(other *symbol) bool {
+		return other.marked(initMark)
+	})
 }
 
 // clashes reports a declaration that can't share its name with one of the others.
@@ -243,7 +245,8 @@ func (c *checker) reportDuplicate(name, earlier ast.Name) {
 func (c *checker) applyBarrelEntry(m *module, entry ast.BarrelEntry) {
 	namesakes, found := m.all[entry.Name.Text], false
 	for _, s := range namesakes {
-		if s.Kind != entry.Kind && !(s.isService() && entry.Kind == ast.ServiceDecl) || entry.Signature != nil && !c.hasSignature(s, entry.Signature) {
+		if s.Kind != entry.Kind && !(s.isService() && entry.Kind == ast.ServiceDecl) ||
+			entry.Signature != nil && !c.hasSignature(s, entry.Signature) {
 			continue
 		}
 		if s.listed {
@@ -264,7 +267,8 @@ func (c *checker) applyBarrelEntry(m *module, entry ast.BarrelEntry) {
 			Hint("see %s", c.place(namesakes[0].Name))
 		namesakes[0].visibility = exported
 	default:
-		c.fail(entry.Name, diag.Barrel, "no `%s` has this signature", entry.Name.Text).Hint("there is %s", signatures(functionsOf(namesakes)))
+		c.fail(entry.Name, diag.Barrel, "no `%s` has this signature", entry.Name.Text).
+			Hint("there is %s", signatures(functionsOf(namesakes)))
 		namesakes[0].visibility = exported
 	}
 }
@@ -323,7 +327,8 @@ func (c *checker) refuseImportClashes(f *file) {
 	for _, imported := range f.tree.Imports {
 		for _, name := range imported.Names {
 			if local := slices.Concat(f.own[name.Alias.Text], f.module.shared[name.Alias.Text]); len(local) > 0 {
-				c.fail(name.Alias, diag.Duplicate, "`%s` is imported here, and also declared at %s", name.Alias.Text, c.place(local[0].Name)).
+				c.fail(name.Alias, diag.Duplicate, "`%s` is imported here, and also declared at %s",
+					name.Alias.Text, c.place(local[0].Name)).
 					Hint("import it under another name: `%s as Other`", name.Name.Text)
 			}
 		}

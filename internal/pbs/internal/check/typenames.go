@@ -77,7 +77,8 @@ func (c *checker) resolveType(here scope, written ast.Type) *types.Type {
 		if here.file.module.Library {
 			return c.table.Callback(c.resolveSignature(here, written.Func))
 		}
-		c.fail(written, diag.UnknownType, "a function's type needs a name").Hint("declare it with `declare callback Name(n: int) -> void;`, and write `Name` here")
+		c.fail(written, diag.UnknownType, "a function's type needs a name").
+			Hint("declare it with `declare callback Name(n: int) -> void;`, and write `Name` here")
 	}
 	return types.Invalid
 }

@@ -43,7 +43,8 @@ func (e *emitter) function(function *hir.Function, scratch []pbx.Instruction) pb
 		c.op(pbx.OpTrap, int64(pbx.TrapExplicit))
 	}
 	if c.instructions > maxInstructions {
-		e.report.Report(function.At, diag.Limit, "with `%s`, the program is longer than the limit of %d instructions", function.Name, maxInstructions)
+		e.report.Report(function.At, diag.Limit, "with `%s`, the program is longer than the limit of %d instructions",
+			function.Name, maxInstructions)
 	} else if c.tooDeep || len(c.locals) > pbx.MaxLocals {
 		e.report.Report(function.At, diag.Limit, "`%s` is past the bytecode's limits: %d open blocks, %d waiting values and %d variables",
 			function.Name, pbx.MaxNesting, pbx.MaxStack, pbx.MaxLocals).Hint("split it into smaller functions")

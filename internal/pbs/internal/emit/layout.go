@@ -105,7 +105,8 @@ func (e *emitter) defineTypes() {
 		default:
 			definition.Kind = pbx.Interface
 			for _, method := range t.Methods {
-				definition.Methods = append(definition.Methods, pbx.Signature{Params: e.fieldSlots(method.Params), Results: e.slots(method.Result)})
+				definition.Methods = append(definition.Methods,
+					pbx.Signature{Params: e.fieldSlots(method.Params), Results: e.slots(method.Result)})
 			}
 		}
 		e.out.Types = append(e.out.Types, definition)

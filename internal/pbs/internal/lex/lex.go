@@ -126,7 +126,8 @@ func (l *lexer) decrementAhead() bool {
 func (l *lexer) foreignComment(opening, closing string) {
 	start := l.offset
 	l.offset += len(opening)
-	l.report.Report(l.since(start), diag.Syntax, "`%s` does not start a comment in PBS", opening).Hint("start each line of a comment with `//`")
+	l.report.Report(l.since(start), diag.Syntax, "`%s` does not start a comment in PBS", opening).
+		Hint("start each line of a comment with `//`")
 	l.skipTo(closing)
 	l.accept(closing)
 	l.startsLine = l.startsLine || strings.Contains(l.text[start:l.offset], "\n")

@@ -101,7 +101,8 @@ func (l *lexer) escape(text *strings.Builder) {
 		l.skipWord()
 		code, err := strconv.ParseUint(l.text[digits:l.offset], 16, 21)
 		if !l.accept("}") || err != nil || !utf8.ValidRune(rune(code)) {
-			l.report.Report(l.since(start), diag.Literal, "this escape is not a Unicode character").Hint("write its number in hexadecimal, as in `\\u{e9}`")
+			l.report.Report(l.since(start), diag.Literal, "this escape is not a Unicode character").
+				Hint("write its number in hexadecimal, as in `\\u{e9}`")
 		}
 		text.WriteRune(rune(code))
 		return

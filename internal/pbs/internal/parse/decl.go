@@ -109,13 +109,16 @@ func (p *parser) notADeclaration(decl *ast.Decl) {
 	switch {
 	case (p.at(lex.Let) || p.atForeignLet()) && following.Kind == lex.Name:
 		decl.Kind, decl.Name = ast.GlobalDecl, ast.Name{Span: following.Span, Text: p.text(following)}
-		p.fail(at, "a variable outside a function is a global", fmt.Sprintf("write `declare global %s: int = 0;`, with its own type and value", decl.Name.Text))
+		p.fail(at, "a variable outside a function is a global",
+			fmt.Sprintf("write `declare global %s: int = 0;`, with its own type and value", decl.Name.Text))
 	case p.atWord("class"):
-		p.fail(at, "PBS has structs, not classes", "write `declare struct Ball(pub x: int) { fn move() { ... } }`, and make one with `new Ball(0)`")
+		p.fail(at, "PBS has structs, not classes",
+			"write `declare struct Ball(pub x: int) { fn move() { ... } }`, and make one with `new Ball(0)`")
 	case p.at(lex.RightBrace):
 		p.fail(at, "this `}` closes nothing", "remove it, or look above for a missing `{`")
 	case p.token.Word && !p.atWord("end"):
-		p.fail(at, "a statement can't stand outside a function", "put it in a function marked `[Init]` to run it once, or `[Frame]` to run it every frame")
+		p.fail(at, "a statement can't stand outside a function",
+			"put it in a function marked `[Init]` to run it once, or `[Frame]` to run it every frame")
 	}
 	p.expected("a declaration", "")
 }
@@ -248,7 +251,8 @@ func (p *parser) fields(decl *ast.Decl) {
 		}
 		if p.peek(1).Word && p.acceptWord("mut") {
 			if access == ast.Private {
-				p.softError(p.peek(-1).Span, "`mut` goes with `pub`", "write `pub mut` to let other code change the field; the struct's methods always can")
+				p.softError(p.peek(-1).Span, "`mut` goes with `pub`",
+					"write `pub mut` to let other code change the field; the struct's methods always can")
 			}
 			access = ast.Writable
 		}
@@ -301,7 +305,8 @@ func (p *parser) method() *ast.Func {
 
 func (p *parser) fnKeyword() {
 	if token := p.next(); token.Kind != lex.Fn {
-		p.softError(token.Span, "a function starts with `fn`, not `"+p.text(token)+"`", "write `fn "+p.text(p.token)+"`; a whole one reads `fn double(n: int) -> int { return 2 * n; }`")
+		p.softError(token.Span, "a function starts with `fn`, not `"+p.text(token)+"`",
+			"write `fn "+p.text(p.token)+"`; a whole one reads `fn double(n: int) -> int { return 2 * n; }`")
 	}
 }
 

@@ -94,7 +94,8 @@ func (p *parser) postfix(value ast.Expr) ast.Expr {
 		switch {
 		case p.accept(lex.Dot):
 			if p.at(lex.Int) {
-				p.fail(p.token.Span, "the parts of a tuple have names, not numbers", "write `pair.name`, or unpack it with `let (a, b) = pair;`")
+				p.fail(p.token.Span, "the parts of a tuple have names, not numbers",
+					"write `pair.name`, or unpack it with `let (a, b) = pair;`")
 			}
 			member := p.word("a name after the dot")
 			value = &ast.Selector{Span: p.since(start), Base: value, Member: member}
@@ -241,9 +242,11 @@ func (p *parser) number() ast.Expr {
 	case err == nil:
 		return value
 	case errors.Is(err, strconv.ErrRange):
-		p.report.Report(token.Span, diag.Literal, "this number does not fit in 64 bits").Hint("the largest int is %d, and the largest float about 1.8e308", int64(math.MaxInt64))
+		p.report.Report(token.Span, diag.Literal, "this number does not fit in 64 bits").
+			Hint("the largest int is %d, and the largest float about 1.8e308", int64(math.MaxInt64))
 	default:
-		p.report.Report(token.Span, diag.Literal, "`%.40s` is not a number", p.text(token)).Hint("numbers look like 12, 1_000, 0xFF, 0b101, 1.5 and 2e-3; a name can't start with a digit")
+		p.report.Report(token.Span, diag.Literal, "`%.40s` is not a number", p.text(token)).
+			Hint("numbers look like 12, 1_000, 0xFF, 0b101, 1.5 and 2e-3; a name can't start with a digit")
 	}
 	return &ast.Bad{Span: token.Span}
 }

@@ -48,7 +48,8 @@ func (p *parser) atDeclaration() bool {
 	case lex.Declare, lex.Import, lex.Implements, lex.Fn:
 		return p.token.StartsLine && p.indentation() == 0
 	case lex.LeftBracket:
-		return p.token.StartsLine && p.indentation() == 0 && p.peek(1).Kind == lex.Name && p.peek(2).Kind == lex.RightBracket && p.peek(3).Kind == lex.Fn
+		return p.token.StartsLine && p.indentation() == 0 && p.peek(1).Kind == lex.Name &&
+			p.peek(2).Kind == lex.RightBracket && p.peek(3).Kind == lex.Fn
 	}
 	return false
 }

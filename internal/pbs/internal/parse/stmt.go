@@ -129,7 +129,8 @@ func (p *parser) simpleStatement(block *ast.Block) ast.Stmt {
 		assign.Value = p.expr()
 	case lex.Increment:
 		p.next()
-		p.softError(operator.Span, "PBS has no `"+p.text(operator)+"` operator", "write `"+p.file.Slice(value.Where())+" "+operator.Operator.String()+"= 1;`")
+		p.softError(operator.Span, "PBS has no `"+p.text(operator)+"` operator",
+			"write `"+p.file.Slice(value.Where())+" "+operator.Operator.String()+"= 1;`")
 		assign.Value = &ast.Bad{Span: operator.Span}
 	case lex.RightBrace:
 		block.Tail = value

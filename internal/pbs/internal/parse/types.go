@@ -40,7 +40,8 @@ func (p *parser) bareType() ast.Type {
 	}
 	name := p.name("a type")
 	if p.at(lex.Less) && p.token.Start == name.End && p.peek(2).Kind == lex.Greater {
-		p.fail(name.Through(p.peek(2).Span), "a type takes no arguments", "an array is `[int]`, a map `[str: int]`, and an optional `optional int`")
+		p.fail(name.Through(p.peek(2).Span), "a type takes no arguments",
+			"an array is `[int]`, a map `[str: int]`, and an optional `optional int`")
 	}
 	return &name
 }
