@@ -74,14 +74,19 @@ func TestImportsPointOneWay(t *testing.T) {
 
 // productFiles lists the Go files of every platform, less the tests.
 func productFiles(t *testing.T) []string {
+	return slices.DeleteFunc(filesEndingIn(t, ".go"), func(name string) bool { return strings.HasSuffix(name, "_test.go") })
+}
+
+// filesEndingIn lists the repository's files of one kind, less test data and what a build leaves.
+func filesEndingIn(t *testing.T, suffix string) []string {
 	var files []string
 	err := filepath.WalkDir(".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == ".git"):
+		case entry.IsDir() && (entry.Name() == "testdata" || name == ".git" || name == "bin" || name == "dist"):
 			return fs.SkipDir
-		case strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go"):
+		case strings.HasSuffix(name, suffix):
 			files = append(files, filepath.ToSlash(name))
 		}
 		return nil

@@ -5,7 +5,7 @@
 //	lex    text to tokens
 //	parse  tokens to a syntax tree (ast)
 //	load   finds the modules that the root reaches: the game's, and the standard library's (library)
-//	check  resolves names and types, folds constants, and gives a small typed tree (ir)
+//	check  resolves names and types, folds constants, and gives a small typed tree (hir)
 //	emit   turns what the entrypoint reaches into PBX
 //
 // Every stage reports to one list (diag) and carries on after an error, so a build shows all that it can.

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """A Prometeu audio plugin that shares no code with the console.
 
-The first half is the protocol (docs/protocol.md), and the second the audio contract (docs/calls.md).
+The first half is the protocol (docs/protocol.md), and the second the audio contract (docs/contracts.md).
 It is one file because that is all that the sandbox lets a script read.
 """
 
