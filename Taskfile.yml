@@ -23,10 +23,16 @@ tasks:
       - bin/prometeu run {{.CLI_ARGS}} || [ $? = 130 ]
 
   build:
-    desc: Build the command and its plugins into bin/
+    desc: Build the command, its plugins and this machine's player into bin/
     cmds:
       - scripts/packages.sh build
       - scripts/build.sh bin
+
+  runtimes:
+    desc: Build what bin/prometeu needs to bundle for Windows and the web (./task runtimes -- TARGET... for others)
+    cmds:
+      - scripts/packages.sh build ship
+      - for target in {{.CLI_ARGS | default "windows/amd64 web"}}; do scripts/build-runtime.sh bin $target; done
 
   test:
     desc: Run every test
@@ -36,6 +42,14 @@ tasks:
       - scripts/packages.sh build test
       - for: {var: MODULES}
         cmd: go test -C {{.ITEM}} {{.CLI_ARGS}} ./...
+
+  test-targets:
+    desc: Test the Windows build under Wine, and linux/arm64 under qemu-user
+    env:
+      PROMETEU_TEST_ALL: 'true'
+    cmds:
+      - scripts/packages.sh build ship test-targets
+      - go test -tags targets -count=1 -timeout 20m ./internal/e2e -run '^TestTarget' {{.CLI_ARGS}}
 
   lint:
     desc: Run gofmt, go vet and staticcheck, and compile for macOS and Windows
@@ -60,13 +74,13 @@ tasks:
       - go run ./internal/bench {{.CLI_ARGS}}
 
   install:
-    desc: Install the command and its plugins where go install would (./task install -- FOLDER for elsewhere)
+    desc: Install the command, its plugins and every runtime where go install would (./task install -- FOLDER for elsewhere)
     cmds:
-      - scripts/packages.sh build
+      - scripts/packages.sh build ship
       - scripts/install.sh {{.CLI_ARGS}}
 
   dist:
-    desc: Build a release archive, with checksums, in dist/
+    desc: Build the release archives for this machine and for Windows, with checksums, in dist/
     cmds:
-      - scripts/packages.sh build
+      - scripts/packages.sh build ship
       - scripts/dist.sh dist

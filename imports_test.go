@@ -150,3 +150,19 @@ func TestVMAndCompilerNeedNoTransport(t *testing.T) {
 		}
 	}
 }
+
+func TestABundleHasNoToolchain(t *testing.T) {
+	toolchain := []string{"internal/pbs", "internal/importer", "internal/bindgen", "internal/games", "internal/cli/scaffold", "internal/cli/starter",
+		"sdk/conformance"}
+	list := exec.Command("go", "list", "-deps", "./cmd/prometeu-launcher", "./cmd/prometeu-player")
+	output, err := list.CombinedOutput()
+	if err != nil || !strings.Contains(string(output), modulePath+"/core/shell") {
+		t.Fatalf("%v: %s", err, output)
+	}
+	for imported := range strings.FieldsSeq(string(output)) {
+		// The package sdk itself is the SDK's source, embedded.
+		if folder := strings.TrimPrefix(imported, modulePath+"/"); folder == "sdk" || under(folder, toolchain) {
+			t.Errorf("every bundle would have %s", folder)
+		}
+	}
+}

@@ -2,7 +2,6 @@ package prometeu
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"github.com/hashicorp/go-hclog"
@@ -34,18 +33,7 @@ func Play(ctx context.Context, cartridge *cart.Cartridge, options PlayOptions) (
 			return err
 		}
 	}
-	console, err := shell.New(ctx, *options.Shell)
-	if err == nil && options.Starting != nil {
-		err = options.Starting(console)
-	}
-	if err != nil {
-		return err
-	}
-	report, err := console.Run(cartridge)
-	if fatal := report.Fatal(); fatal != nil && (err == nil || errors.Is(err, context.Canceled)) {
-		return classify(fatal)
-	}
-	return err
+	return classify(shell.Play(ctx, *options.Shell, cartridge, options.Starting))
 }
 
 // desktop gives the options of a run with no flags.

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: install.sh [DIR]
-# Puts the command and its plugins side by side in DIR; by default, where go install would.
+# Puts the command, its plugins and the runtime of every target side by side in DIR; by default, where go install would.
 set -eu
 
 folder=${1:-$(go env GOBIN)}
@@ -9,7 +9,10 @@ if [ -z "$folder" ]; then
 	folder=${gopath%%:*}/bin
 fi
 
-scripts/build.sh "$folder"
+scripts/build.sh "$folder" -trimpath
+for target in windows/amd64 web; do
+	scripts/build-runtime.sh "$folder" "$target" -trimpath
+done
 echo "Installed prometeu in $folder"
 case :$PATH: in
 *:"$folder":*) ;;

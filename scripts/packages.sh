@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: packages.sh GROUP...   (build, test, bench)
+# Usage: packages.sh GROUP...   (build, ship, test, test-targets, bench)
 # Installs the system packages that those groups lack. Where it can't, it prints how and still
 # succeeds, so that the caller goes on with what can be built.
 set -eu
@@ -12,6 +12,8 @@ for group in "$@"; do
 	test) wanted="$wanted xvfb xauth libgl1-mesa-dri xdotool pulseaudio pulseaudio-utils libasound2-plugins
 		pipewire pipewire-pulse wireplumber tmux python3-grpcio vorbis-tools flac lame"
 		unpack=pipewire-alsa ;;
+	ship) wanted="$wanted gcc-mingw-w64-x86-64-win32 zip" ;;
+	test-targets) wanted="$wanted wine wine64 qemu-user xvfb xauth libgl1-mesa-dri xdotool x11-utils pulseaudio pulseaudio-utils" ;;
 	bench) wanted="$wanted lua5.4 luajit love xvfb xauth libgl1-mesa-dri" ;;
 	*) echo "packages.sh: no group is called $group" >&2 && exit 2 ;;
 	esac

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// separate keeps the terminal's signals from a command, and returns what kills its group.
-func separate(command *exec.Cmd) (killAll func()) {
+// startApart starts a command out of reach of the terminal's signals, and returns what kills its group.
+func startApart(command *exec.Cmd, _ *Launch) (killAll func(), err error) {
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	return func() { _ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
+	return func() { _ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }, command.Start()
 }

@@ -14,8 +14,8 @@ func canRead(string) bool { return true }
 
 func spawn(launch *Launch, access *access, _ Support) (*Process, error) {
 	command := launch.command(launch.Path, launch.Args, access)
-	killAll := separate(command)
-	if err := command.Start(); err != nil {
+	killAll, err := startApart(command, launch)
+	if err != nil {
 		return nil, err
 	}
 	process := &Process{pid: command.Process.Pid, done: make(chan struct{}), killAll: killAll}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/internal/project"
 	"github.com/prometeu-go/prometeu/sdk/cart"
@@ -32,7 +34,7 @@ A program that fails verification is written all the same, with a warning.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if out == "" {
-				return usagef("name the output with -o, as in -o game.pmc")
+				return command.Usagef("name the output with -o, as in -o game.pmc")
 			}
 			program, err := assembleFile(args[0])
 			if err != nil {
@@ -65,7 +67,7 @@ func assembleFile(path string) (*pbx.Program, error) {
 }
 
 func writeProgram(program *pbx.Program, source, out string, key keyFile) error {
-	guard := newGuard(source, string(key))
+	guard := play.NewGuard(source, string(key))
 	if isBareProgram(out) {
 		if err := guard.Check(output.File{Path: out, Kind: output.Program}); err != nil {
 			return err

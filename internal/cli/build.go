@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/internal/pbs"
 	"github.com/prometeu-go/prometeu/internal/project"
@@ -15,7 +17,7 @@ import (
 func newBuildCommand() *cobra.Command {
 	var out string
 	var key keyFile
-	var extraContracts contractFiles
+	var extraContracts play.ContractFiles
 	cmd := &cobra.Command{
 		Use:   "build [PATH] -o OUT",
 		Short: "Build a game into a cartridge",
@@ -29,13 +31,13 @@ the two forms. The same files and key always give the same bytes.
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if out == "" {
-				return usagef("name the output with -o, as in -o game.pmc")
+				return command.Usagef("name the output with -o, as in -o game.pmc")
 			}
 			game, cartridge, err := buildGame(cmd, append(args, ".")[0], extraContracts)
 			if err != nil {
 				return err
 			}
-			guard := newGuard(append(extraContracts, string(key))...)
+			guard := play.NewGuard(append(extraContracts, string(key))...)
 			guard.Game = game
 			if err := guard.Check(output.File{Path: out, Kind: output.Cartridge}); err != nil {
 				return err
@@ -47,14 +49,14 @@ the two forms. The same files and key always give the same bytes.
 		},
 	}
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the cartridge `folder` or .pmc to write")
-	extraContracts.register(cmd)
+	extraContracts.Register(cmd)
 	key.register(cmd)
 	return cmd
 }
 
 // buildGame builds or opens the game at a path, and prints the diagnostics.
-func buildGame(cmd *cobra.Command, path string, extraContracts contractFiles) (*project.Project, *cart.Cartridge, error) {
-	contracts, err := extraContracts.load()
+func buildGame(cmd *cobra.Command, path string, extraContracts play.ContractFiles) (*project.Project, *cart.Cartridge, error) {
+	contracts, err := extraContracts.Load()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -72,7 +74,7 @@ func reportBuild(out io.Writer, diagnostics pbs.Diagnostics, err error) error {
 		return err
 	}
 	if errors.Is(err, project.ErrBuildFailed) {
-		return exitCode(exitError)
+		return command.ExitCode(command.ExitError)
 	}
 	return err
 }

@@ -1,29 +1,17 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/prometeu-go/prometeu/internal/cli/bundle"
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/internal/runtimes"
 	"github.com/prometeu-go/prometeu/sdk/cart"
-	"github.com/prometeu-go/prometeu/sdk/contract"
-)
-
-// The folders of a bundle. The last two have a file for each domain beyond the five.
-const (
-	bundledPrograms  = "programs"
-	bundledContracts = "contracts"
-	bundledPlugins   = "plugins"
 )
 
 // A bundleJob is a game that is built and about to be bundled.
@@ -35,7 +23,7 @@ type bundleJob struct {
 	guard     output.Guard
 	key       keyFile
 	// contracts and plugins are those of the domains beyond the five.
-	contracts contractFiles
+	contracts play.ContractFiles
 	plugins   map[string]string
 }
 
@@ -67,21 +55,18 @@ the flags of run, and each plugin is still a separate process.
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if job.out == "" {
-				return usagef("name the output with -o, as in -o my-game")
+				return command.Usagef("name the output with -o, as in -o my-game")
 			}
 			target, err := chooseTarget(targetName, job.out)
 			if err != nil {
-				return usageError{err}
+				return command.Usage(err)
 			}
 			if job.plugins, err = config.ByDomain("use", "DOMAIN=FILE", uses); err != nil {
-				return usageError{err}
+				return command.Usage(err)
 			}
-			job.cmd, job.guard = cmd, newGuard(string(job.key))
+			job.cmd, job.guard = cmd, play.NewGuard(string(job.key))
 			if job.guard.Game, job.cartridge, err = buildGame(cmd, append(args, ".")[0], job.contracts); err != nil {
 				return err
-			}
-			if target == runtimes.Host {
-				return bundleNative(&job)
 			}
 			if job.runtime, err = runtimes.Find(target); err != nil {
 				return err
@@ -89,12 +74,12 @@ the flags of run, and each plugin is still a separate process.
 			if target == runtimes.Web {
 				return bundleWeb(&job)
 			}
-			return fmt.Errorf("this build can't bundle for %s", target)
+			return bundleNative(&job)
 		},
 	}
 	cmd.Flags().StringVarP(&job.out, "output", "o", "", "the `file` to write, or the folder for a web page")
 	cmd.Flags().StringVar(&targetName, "target", "", "where the game will play: web, or a `target` such as windows/amd64")
-	job.contracts.register(cmd)
+	job.contracts.Register(cmd)
 	job.key.register(cmd)
 	cmd.Flags().StringSliceVar(&uses, "use", nil, "the executable to carry for a domain beyond the five, as `DOMAIN=FILE` (repeatable)")
 	return cmd
@@ -111,65 +96,4 @@ func chooseTarget(name, out string) (runtimes.Target, error) {
 		err = fmt.Errorf("%s is named as a bundle for %s, but --target is %s; name it without %s", out, promised, target, filepath.Ext(out))
 	}
 	return target, err
-}
-
-func bundleNative(job *bundleJob) (err error) {
-	contents := bundle.Contents{Cartridge: job.cartridge, Files: map[string]string{}}
-	if contents.Console, err = os.Executable(); err != nil {
-		return err
-	}
-	if err := carryDomains(contents, job.contracts, job.plugins); err != nil {
-		return err
-	}
-	carryPrograms(job.cmd, contents)
-	job.guard.Inputs = slices.AppendSeq(append(job.guard.Inputs, contents.Console), maps.Values(contents.Files))
-	if err := job.approve(output.File{Path: job.out, Kind: output.Bundle}); err != nil {
-		return err
-	}
-	return output.Write(job.out, 0o777, contents.Write)
-}
-
-// carryPrograms adds the built-in plugins that have executables of their own.
-// Every game needs gfx, for its input and its crash screens.
-func carryPrograms(cmd *cobra.Command, contents bundle.Contents) {
-	for _, domain := range contract.Domains {
-		if domain != "gfx" && !slices.Contains(contents.Cartridge.Manifest.Capabilities, domain) {
-			continue
-		}
-		for _, name := range config.Programs(domain) {
-			if found, err := config.FindProgram(name); err != nil {
-				fmt.Fprintf(cmd.ErrOrStderr(), "warning: %v, so players of this bundle get a fallback for %s\n", err, domain)
-			} else {
-				contents.Files[path.Join(bundledPrograms, name)] = found
-			}
-		}
-	}
-}
-
-// carryDomains adds the contract and the plugin of each domain beyond the five.
-func carryDomains(contents bundle.Contents, contractPaths contractFiles, plugins map[string]string) error {
-	contracts, err := contractPaths.load()
-	if err != nil {
-		return err
-	}
-	domains := domainNames(contracts[len(contract.Domains):])
-	var faults []error
-	for _, domain := range slices.Sorted(maps.Keys(plugins)) {
-		if !slices.Contains(domains, domain) {
-			faults = append(faults, usagef("--use names %q, but is only for a domain that --contract adds; players choose the other plugins", domain))
-		}
-	}
-	for _, domain := range contents.Cartridge.Manifest.Capabilities {
-		if !slices.Contains(domains, domain) && contract.Builtin(domain) == nil {
-			faults = append(faults, fmt.Errorf("the game uses the domain %q; pass its --contract, and --use %[1]s=FILE", domain))
-		}
-	}
-	for i, domain := range domains {
-		if plugins[domain] == "" {
-			faults = append(faults, usagef("name the executable to carry for %s, with --use %[1]s=FILE", domain))
-		}
-		contents.Files[path.Join(bundledContracts, domain)] = contractPaths[i]
-		contents.Files[path.Join(bundledPlugins, domain)] = plugins[domain]
-	}
-	return errors.Join(faults...)
 }

@@ -6,13 +6,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/pbs"
 	"github.com/prometeu-go/prometeu/internal/project"
 )
 
 func newCheckCommand() *cobra.Command {
 	var asJSON bool
-	var extraContracts contractFiles
+	var extraContracts play.ContractFiles
 	cmd := &cobra.Command{
 		Use:   "check [PATH]",
 		Short: "Report a game's errors and warnings, without running it",
@@ -23,7 +25,7 @@ an error. Warnings alone leave the exit code 0.`,
   prometeu check game.pbs --json`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			contracts, err := extraContracts.load()
+			contracts, err := extraContracts.Load()
 			if err != nil {
 				return err
 			}
@@ -41,11 +43,11 @@ an error. Warnings alone leave the exit code 0.`,
 			if err := printDiagnostics(cmd, diagnostics, asJSON); err != nil || !diagnostics.HasErrors() {
 				return err
 			}
-			return exitCode(exitError)
+			return command.ExitCode(command.ExitError)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "write the diagnostics to standard output as a JSON array, for editors")
-	extraContracts.register(cmd)
+	extraContracts.Register(cmd)
 	return cmd
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/internal/project"
 	"github.com/prometeu-go/prometeu/sdk/cart"
@@ -17,7 +18,7 @@ import (
 
 func newDisasmCommand() *cobra.Command {
 	var out string
-	var extraContracts contractFiles
+	var extraContracts play.ContractFiles
 	cmd := &cobra.Command{
 		Use:   "disasm CART",
 		Short: "Print a cartridge's bytecode as text",
@@ -40,7 +41,7 @@ its exports and each function, with source lines. Function 0 is the entrypoint.
 				_, err = io.WriteString(cmd.OutOrStdout(), pbx.Disassemble(program))
 				return err
 			}
-			guard := newGuard(append(extraContracts, args[0])...)
+			guard := play.NewGuard(append(extraContracts, args[0])...)
 			guard.Game = game
 			if err := guard.Check(output.File{Path: out, Kind: output.Assembly}); err != nil {
 				return err
@@ -49,7 +50,7 @@ its exports and each function, with source lines. Function 0 is the entrypoint.
 		},
 	}
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the `file` to write (default: standard output)")
-	extraContracts.register(cmd)
+	extraContracts.Register(cmd)
 	return cmd
 }
 
@@ -58,7 +59,7 @@ func isBareProgram(path string) bool {
 }
 
 // readProgram also gives the game that the program is part of, if there is one.
-func readProgram(cmd *cobra.Command, path string, extraContracts contractFiles) ([]byte, *project.Project, error) {
+func readProgram(cmd *cobra.Command, path string, extraContracts play.ContractFiles) ([]byte, *project.Project, error) {
 	if isBareProgram(path) {
 		encoded, err := os.ReadFile(path)
 		return encoded, nil, err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/internal/cli/doctor"
 	"github.com/prometeu-go/prometeu/internal/config"
 )
@@ -22,14 +23,14 @@ reach, and what would fix it. It exits 1 only if no game could run at all.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			options, err := flags.Options()
 			if err != nil {
-				return usageError{err}
+				return command.Usage(err)
 			}
 			settings, err := config.Load(options)
 			if err != nil {
 				return err
 			}
 			if err := settings.CheckDomains(); err != nil {
-				return usageError{err}
+				return command.Usage(err)
 			}
 			report := doctor.Examine(cmd.Context(), settings)
 			if err := errors.Join(cmd.Context().Err(), report.Print(cmd.OutOrStdout())); err != nil {

@@ -6,6 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/cli/starter"
 	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/wire"
@@ -23,11 +25,11 @@ its saves are kept under.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "" {
-				return usagef("name the game's folder")
+				return command.Usagef("name the game's folder")
 			}
 			folder, err := filepath.Abs(args[0])
 			if err == nil {
-				err = newGuard().Check(output.File{Path: folder, Kind: output.Folder})
+				err = play.NewGuard().Check(output.File{Path: folder, Kind: output.Folder})
 			}
 			if err != nil {
 				return err

@@ -6,6 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/internal/bindgen"
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
@@ -22,12 +24,12 @@ serves it. The project that 'prometeu plugin new' makes runs this from go genera
 		Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if out == "" {
-				return usagef("name the output with -o, as in -o calls.gen.go")
+				return command.Usagef("name the output with -o, as in -o calls.gen.go")
 			}
 			if !token.IsIdentifier(packageName) {
-				return usagef("--package is %q, which is no name for a Go package", packageName)
+				return command.Usagef("--package is %q, which is no name for a Go package", packageName)
 			}
-			c, err := readContract(args[0])
+			c, err := play.ReadContract(args[0])
 			if err != nil {
 				return err
 			}
@@ -35,7 +37,7 @@ serves it. The project that 'prometeu plugin new' makes runs this from go genera
 			if err != nil {
 				return err
 			}
-			err = newGuard(args[0]).Check(output.File{Path: out, Kind: output.Bindings}, output.File{Path: page, Kind: output.Reference})
+			err = play.NewGuard(args[0]).Check(output.File{Path: out, Kind: output.Bindings}, output.File{Path: page, Kind: output.Reference})
 			if err == nil {
 				err = output.WriteBytes(out, code)
 			}

@@ -8,13 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/sdk/conformance"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
 func newPluginCheckCommand() *cobra.Command {
 	var flags soloFlags
-	var contracts contractFiles
+	var contracts play.ContractFiles
 	var options conformance.Options
 	cmd := &cobra.Command{
 		Use:   "check DOMAIN PLUGIN",
@@ -24,7 +26,7 @@ func newPluginCheckCommand() *cobra.Command {
   prometeu plugin check achievements ./achievements --contract achievements.json`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := contracts.find(args[0])
+			c, err := contracts.Find(args[0])
 			if err != nil {
 				return err
 			}
@@ -33,7 +35,7 @@ func newPluginCheckCommand() *cobra.Command {
 				return err
 			}
 			if plugin.Attach != "" {
-				return usagef("the checks start a plugin many times, so they can't attach to one; debug its go test, or attach with plugin replay")
+				return command.Usagef("the checks start a plugin many times, so they can't attach to one; debug its go test, or attach with plugin replay")
 			}
 			out := cmd.OutOrStdout()
 			var imageErr error
@@ -53,13 +55,13 @@ func newPluginCheckCommand() *cobra.Command {
 				printGrade(out, plugin.Name, report)
 			}
 			if err = errors.Join(err, imageErr); err == nil && !report.Passed {
-				return exitCode(exitError)
+				return command.ExitCode(command.ExitError)
 			}
 			return err
 		},
 	}
 	flags.register(cmd)
-	contracts.register(cmd)
+	contracts.Register(cmd)
 	cmd.Flags().StringSliceVar(&options.Only, "only", nil, "run only these `CASES`, separated by commas")
 	return cmd
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/host/process"
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/conformance"
@@ -41,10 +43,10 @@ func (f *soloFlags) register(cmd *cobra.Command) {
 func (f *soloFlags) resolve(domain, name string) (process.Plugin, error) {
 	options, err := f.config.Options()
 	if err != nil {
-		return process.Plugin{}, usageError{err}
+		return process.Plugin{}, command.Usage(err)
 	}
 	if hclog.LevelFromString(f.logLevel) == hclog.NoLevel {
-		return process.Plugin{}, usagef("--log-level is %q, and must be debug, info, warn or error", f.logLevel)
+		return process.Plugin{}, command.Usagef("--log-level is %q, and must be debug, info, warn or error", f.logLevel)
 	}
 	loaded, err := config.Load(options)
 	if err == nil {
@@ -68,7 +70,7 @@ func (f *soloFlags) checkImages() error {
 			outputs = append(outputs, output.File{Path: filepath.Join(f.images.Path, entry.Name()), Kind: output.PNG})
 		}
 	}
-	return newGuard().Check(outputs...)
+	return play.NewGuard().Check(outputs...)
 }
 
 var imageName = regexp.MustCompile(`-(expected|actual|difference)\.png$`)

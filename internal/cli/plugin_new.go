@@ -6,13 +6,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/cli/scaffold"
 	"github.com/prometeu-go/prometeu/internal/output"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
 func newPluginNewCommand() *cobra.Command {
-	var contracts contractFiles
+	var contracts play.ContractFiles
 	cmd := &cobra.Command{
 		Use:   "new DOMAIN DIR",
 		Short: "Start a plugin, as a Go project that builds and passes its checks",
@@ -20,9 +21,9 @@ func newPluginNewCommand() *cobra.Command {
   prometeu plugin new achievements my-achievements --contract achievements.json`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := contracts.find(args[0])
+			c, err := contracts.Find(args[0])
 			if err == nil {
-				err = newGuard().Check(output.File{Path: filepath.Clean(args[1]), Kind: output.Folder})
+				err = play.NewGuard().Check(output.File{Path: filepath.Clean(args[1]), Kind: output.Folder})
 			}
 			if err != nil {
 				return err
@@ -35,6 +36,6 @@ func newPluginNewCommand() *cobra.Command {
 			return nil
 		},
 	}
-	contracts.register(cmd)
+	contracts.Register(cmd)
 	return cmd
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/internal/install"
 	"github.com/prometeu-go/prometeu/internal/output"
@@ -20,7 +22,7 @@ func newPluginPackCommand() *cobra.Command {
 	var manifest install.Manifest
 	var grants []string
 	var out string
-	var extraContracts contractFiles
+	var extraContracts play.ContractFiles
 	cmd := &cobra.Command{
 		Use:   "pack DOMAIN PROGRAM [FILE...]",
 		Short: "Make a plugin into a package that others can install",
@@ -36,13 +38,13 @@ it, their checksums, and the grants that it asks for. Prints the archive's name.
 			if manifest.Grants, err = parseGrants(grants); err != nil {
 				return err
 			}
-			contracts, err := extraContracts.load()
+			contracts, err := extraContracts.Load()
 			if err != nil {
 				return err
 			}
 			index := slices.IndexFunc(contracts, func(c *contract.Contract) bool { return c.Domain == manifest.Domain })
 			if index < 0 {
-				return usagef("there is no domain %q; for one beyond %s, pass --contract", manifest.Domain, strings.Join(contract.Domains, ", "))
+				return command.Usagef("there is no domain %q; for one beyond %s, pass --contract", manifest.Domain, strings.Join(contract.Domains, ", "))
 			}
 			manifest.ContractVersion = contracts[index].Version
 			if err := refuseBuiltinName(&manifest); err != nil {
@@ -53,7 +55,7 @@ it, their checksums, and the grants that it asks for. Prints the archive's name.
 				return err
 			}
 			out = cmp.Or(out, manifest.Name+"-"+manifest.Version+install.Extension)
-			guard := newGuard(append(draft.Sources(), extraContracts...)...)
+			guard := play.NewGuard(append(draft.Sources(), extraContracts...)...)
 			if err := guard.Check(output.File{Path: out, Kind: output.Package}); err != nil {
 				return err
 			}
@@ -69,7 +71,7 @@ it, their checksums, and the grants that it asks for. Prints the archive's name.
 	cmd.Flags().StringVar(&manifest.Platform, "platform", "", "`OS/ARCH` or any (default: this machine's, or any for a script)")
 	cmd.Flags().StringArrayVar(&grants, "grant", nil, "ask for a `GRANT`: "+sandbox.GrantForms+"; repeatable")
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the `file` to write (default: NAME-VERSION"+install.Extension+")")
-	extraContracts.register(cmd)
+	extraContracts.Register(cmd)
 	return cmd
 }
 
@@ -77,7 +79,7 @@ func parseGrants(texts []string) (grants []sandbox.Grant, err error) {
 	for _, text := range texts {
 		grant, err := sandbox.ParseGrant(text)
 		if err != nil {
-			return nil, usageError{err}
+			return nil, command.Usage(err)
 		}
 		grants = append(grants, grant)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/internal/config"
 )
 
@@ -30,7 +31,7 @@ func newPluginRemoveCommand() *cobra.Command {
 			case len(domains) == 0:
 				return fmt.Errorf("no plugin named %q is installed", name)
 			case len(domains) > 1:
-				return usagef("%s is installed for %s; name the domain too", name, strings.Join(domains, " and "))
+				return command.Usagef("%s is installed for %s; name the domain too", name, strings.Join(domains, " and "))
 			}
 			if err := store.Remove(domains[0], name); err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/sdk/conformance"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
@@ -25,7 +26,7 @@ func newPluginReplayCommand() *cobra.Command {
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if asText != (len(args) == 1) {
-				return usagef("after the trace, give either a plugin or --print")
+				return command.Usagef("after the trace, give either a plugin or --print")
 			}
 			file, err := os.Open(args[0])
 			if err != nil {
@@ -59,7 +60,7 @@ func newPluginReplayCommand() *cobra.Command {
 				printReplay(cmd.OutOrStdout(), plugin.Name, report)
 			}
 			if err == nil && !report.Passed {
-				return exitCode(exitError)
+				return command.ExitCode(command.ExitError)
 			}
 			return err
 		},

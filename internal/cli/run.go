@@ -7,7 +7,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/prometeu-go/prometeu"
 	"github.com/prometeu-go/prometeu/core/shell"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
+	"github.com/prometeu-go/prometeu/internal/cli/watch"
 	"github.com/prometeu-go/prometeu/internal/games"
 	"github.com/prometeu-go/prometeu/internal/pbs"
 	"github.com/prometeu-go/prometeu/internal/project"
@@ -17,8 +20,32 @@ import (
 const keysHelp = `Keys: arrows, Z, X, A, S, Q, W, Enter and Backspace are the pad. P pauses, N steps
 a frame, F3 shows costs, F7 saves a screenshot, F8 a GIF, and Esc quits.`
 
+// A run is a console that can also build its game, and follow the game's files.
+type run struct {
+	*play.Run
+	watching bool
+	// builds gives the game again whenever it changes, with --watch.
+	builds <-chan watch.Build
+}
+
+func newRun(cmd *cobra.Command, flags *play.Flags) (*run, error) {
+	prepared, err := flags.Prepare(cmd)
+	return &run{Run: prepared}, err
+}
+
+// play runs the console to its end, and gives that end as an exit code.
+func (r *run) play(cartridge *cart.Cartridge) error {
+	r.Starting = func(console *shell.Shell) (play.Swapper, error) {
+		w, err := r.watch(console)
+		return w.swap, err
+	}
+	return r.Play(func(starting func(*shell.Shell) error) error {
+		return prometeu.Play(r.Context, cartridge, prometeu.PlayOptions{Shell: &r.Options, Starting: starting})
+	})
+}
+
 func newRunCommand() *cobra.Command {
-	var flags runFlags
+	var flags play.Flags
 	var watching bool
 	cmd := &cobra.Command{
 		Use:   "run [PATH]",
@@ -33,19 +60,19 @@ the project here, or else the demo.
   prometeu run --headless --frames 600 --screenshot last.png --wav sound.wav`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			r, err := flags.prepare(cmd)
+			r, err := newRun(cmd, &flags)
 			if err != nil {
 				return err
 			}
 			r.watching = watching
 			if len(args) == 0 && !project.Exists(".") {
-				r.options.Unseen = r.playUnseen
+				r.Options.Unseen = r.playUnseen
 				return r.playEmbedded(games.Demo())
 			}
 			return r.playPath(append(args, ".")[0])
 		},
 	}
-	flags.register(cmd)
+	flags.Register(cmd)
 	cmd.Flags().BoolVar(&watching, "watch", false, "reload when the game's files change, and swap in a plugin when it is rebuilt")
 	cmd.MarkFlagsMutuallyExclusive("replay", "watch")
 	return cmd
@@ -53,24 +80,24 @@ the project here, or else the demo.
 
 // addHub has the bare command show the library.
 func addHub(root *cobra.Command) {
-	var flags runFlags
-	flags.register(root)
+	var flags play.Flags
+	flags.Register(root)
 	// The hub takes all of run's flags, and run's help is where they are listed.
 	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Name != "library" })
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
-		r, err := flags.prepare(cmd)
+		r, err := newRun(cmd, &flags)
 		if err == nil {
-			r.options.Home, err = r.report(project.Build(games.Hub(), r.buildOptions()))
+			r.Options.Home, err = r.report(project.Build(games.Hub(), r.buildOptions()))
 		}
 		if err != nil {
 			return err
 		}
-		r.options.Unseen = r.playUnseen
-		return r.play(r.options.Home)
+		r.Options.Unseen = r.playUnseen
+		return r.play(r.Options.Home)
 	}
 }
 
-func (r *run) buildOptions() project.Options { return project.Options{Contracts: r.options.Contracts} }
+func (r *run) buildOptions() project.Options { return project.Options{Contracts: r.Options.Contracts} }
 
 func (r *run) playEmbedded(files fs.FS) error {
 	cartridge, err := r.report(project.Build(files, r.buildOptions()))
@@ -87,14 +114,14 @@ func (r *run) playPath(path string) error {
 	}
 	// Only a build tells which files the game's maps read, and no output may land on those.
 	cartridge, diagnostics, buildErr := game.Build()
-	r.guard.Game = game
-	if err := r.guard.Check(r.outputs()...); err != nil {
+	r.Guard.Game = game
+	if err := r.Guard.Check(r.Outputs()...); err != nil {
 		return err
 	}
 	if r.watching {
 		return r.playWatched(game)
 	}
-	if err := reportBuild(r.stderr, diagnostics, buildErr); err != nil {
+	if err := reportBuild(r.Stderr, diagnostics, buildErr); err != nil {
 		return err
 	}
 	return r.play(cartridge)
@@ -102,7 +129,7 @@ func (r *run) playPath(path string) error {
 
 // report prints a build's diagnostics.
 func (r *run) report(cartridge *cart.Cartridge, diagnostics pbs.Diagnostics, err error) (*cart.Cartridge, error) {
-	return cartridge, reportBuild(r.stderr, diagnostics, err)
+	return cartridge, reportBuild(r.Stderr, diagnostics, err)
 }
 
 // playUnseen is for the console's own games where nothing can show them: they play a moment, and leave a picture.

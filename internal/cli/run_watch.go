@@ -18,21 +18,21 @@ import (
 
 // playWatched plays a game from its first good build on.
 func (r *run) playWatched(game *project.Project) (err error) {
-	if r.builds, err = watch.Project(r.ctx, game); err != nil {
+	if r.builds, err = watch.Project(r.Context, game); err != nil {
 		return err
 	}
 	for build := range r.builds {
 		if r.reportRebuild(build) == "" {
 			return r.play(build.Cartridge)
 		}
-		r.options.Log.Info("waiting for a change")
+		r.Options.Log.Info("waiting for a change")
 	}
-	return r.ctx.Err()
+	return r.Context.Err()
 }
 
 // reportRebuild prints a build's diagnostics, and if it failed gives the short form that is shown over the game.
 func (r *run) reportRebuild(build watch.Build) (problem string) {
-	_ = build.Diagnostics.Print(r.stderr) // there is nowhere else to report it
+	_ = build.Diagnostics.Print(r.Stderr) // there is nowhere else to report it
 	if build.Err == nil {
 		return ""
 	}
@@ -45,7 +45,7 @@ func (r *run) reportRebuild(build watch.Build) (problem string) {
 	if len(headlines) > 0 {
 		return strings.Join(headlines, "\n")
 	}
-	r.options.Log.Error(wire.Printable(build.Err.Error()))
+	r.Options.Log.Error(wire.Printable(build.Err.Error()))
 	return build.Err.Error()
 }
 
@@ -65,10 +65,10 @@ func (r *run) watch(console *shell.Shell) (w *watcher, err error) {
 	if !r.watching {
 		return w, nil
 	}
-	if w.executables, err = watch.NewExecutables(r.ctx); err != nil {
+	if w.executables, err = watch.NewExecutables(r.Context); err != nil {
 		return nil, err
 	}
-	for domain, plugin := range r.chosen {
+	for domain, plugin := range r.Chosen {
 		if err := w.follow(domain, plugin); err != nil {
 			return nil, err
 		}
@@ -120,7 +120,7 @@ func (w *watcher) swapRebuilt(path string, r *run) {
 		if plugin := followed[domain]; plugin.Path == path {
 			// The console logs a refusal itself.
 			if _, err := w.console.Swap(domain, plugin); err == nil {
-				r.options.Log.Info(fmt.Sprintf("swapped in the rebuilt %s plugin %s", domain, plugin.Name))
+				r.Options.Log.Info(fmt.Sprintf("swapped in the rebuilt %s plugin %s", domain, plugin.Name))
 			}
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/core/saves"
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
@@ -18,7 +20,7 @@ func newSavesCommand() *cobra.Command {
 	open := func() (saves.Store, error) {
 		options, err := flags.Options()
 		if err != nil {
-			return saves.Store{}, usageError{err}
+			return saves.Store{}, command.Usage(err)
 		}
 		loaded, err := config.Load(options)
 		if err != nil {
@@ -81,7 +83,7 @@ func printSaves(out io.Writer, entries []saves.Entry) error {
 }
 
 func newSavesAdoptCommand(open func() (saves.Store, error)) *cobra.Command {
-	var extraContracts contractFiles
+	var extraContracts play.ContractFiles
 	cmd := &cobra.Command{
 		Use:   "adopt CART",
 		Short: "Hand the saves of a game's app_id to that game's author",
@@ -108,6 +110,6 @@ No file is moved or deleted, so adopting the other game undoes it.`,
 			return err
 		},
 	}
-	extraContracts.register(cmd)
+	extraContracts.Register(cmd)
 	return cmd
 }

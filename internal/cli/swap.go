@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/internal/cli/control"
 	"github.com/prometeu-go/prometeu/internal/config"
 )
@@ -26,11 +27,11 @@ and the old plugin serves on.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options, err := plugins.Options()
 			if err != nil {
-				return usageError{err}
+				return command.Usage(err)
 			}
 			for domain := range options.Domains {
 				if domain != args[0] {
-					return usagef("this swaps %s, so --set and --allow can't name %s", args[0], domain)
+					return command.Usagef("this swaps %s, so --set and --allow can't name %s", args[0], domain)
 				}
 			}
 			choice, err := config.NewChoice(args[0], args[1], options)

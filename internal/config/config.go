@@ -22,6 +22,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/prometeu-go/prometeu/core/saves"
+	"github.com/prometeu-go/prometeu/internal/userdir"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -32,8 +33,6 @@ type Options struct {
 	Config string `json:"config,omitempty"`
 	// Headless chooses the headless profile's plugins, where neither --config nor --use names one.
 	Headless bool `json:"headless,omitempty"`
-	// FindProgram, if set, takes the place of the function of that name.
-	FindProgram func(name string) (string, error) `json:"-"`
 }
 
 // Config is every layer that applies to one command.
@@ -124,13 +123,13 @@ func (c *Config) DataDir() (string, error) {
 	if c.merged.DataDir != "" {
 		return c.merged.DataDir, nil
 	}
-	return dataHome()
+	return userdir.Data()
 }
 
 // DataDirs lists the data folder, and the usual one that it may stand in for.
 func (c *Config) DataDirs() []string {
 	var dirs []string
-	for _, find := range []func() (string, error){c.DataDir, dataHome} {
+	for _, find := range []func() (string, error){c.DataDir, userdir.Data} {
 		if dir, err := find(); err == nil && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/prometeu-go/prometeu/core/host/process"
+	"github.com/prometeu-go/prometeu/internal/userdir"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
@@ -30,6 +31,11 @@ func newHome(t *testing.T, files map[string]string) string {
 		t.Setenv(name, "")
 	}
 	t.Setenv("HOME", home)
+	programs := t.TempDir()
+	t.Setenv("PATH", programs)
+	for _, name := range []string{"prometeu-gfx-glfw", "prometeu-audio-beep"} {
+		check(t, os.WriteFile(filepath.Join(programs, name), nil, 0o700))
+	}
 	t.Chdir(home)
 	for name, text := range files {
 		check(t, errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o700)))
@@ -48,7 +54,6 @@ func parse(line string) (Options, error) {
 	}
 	options, err := flags.Options()
 	options.Headless = *headless
-	options.FindProgram = func(name string) (string, error) { return "/opt/" + name, nil }
 	return options, err
 }
 
@@ -267,12 +272,12 @@ func TestFoldersFollowXDG(t *testing.T) {
 	}
 	t.Setenv("XDG_RUNTIME_DIR", "")
 	t.Setenv("TMPDIR", home)
-	if dir := must(RuntimeDir()); strings.HasPrefix(dir, home) {
+	if dir := must(userdir.Runtime()); strings.HasPrefix(dir, home) {
 		t.Errorf("a shell with another TMPDIR wouldn't find the sockets in %s", dir)
 	}
 	t.Setenv("XDG_RUNTIME_DIR", home)
-	check(t, os.Chmod(must(RuntimeDir()), 0o755))
-	if _, err := RuntimeDir(); err == nil && runtime.GOOS != "windows" {
+	check(t, os.Chmod(must(userdir.Runtime()), 0o755))
+	if _, err := userdir.Runtime(); err == nil && runtime.GOOS != "windows" {
 		t.Error("a folder that others can enter was accepted for control sockets")
 	}
 }

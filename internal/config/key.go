@@ -9,10 +9,11 @@ import (
 
 	"aead.dev/minisign"
 
+	"github.com/prometeu-go/prometeu/internal/userdir"
 	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
 
-func keyFile() (string, error) { return inside(configHome, "author.key") }
+func keyFile() (string, error) { return inside(userdir.Config, "author.key") }
 
 // UserKey gives the user's own author key, which it makes on first use.
 func UserKey() (key minisign.PrivateKey, err error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/internal/install"
+	"github.com/prometeu-go/prometeu/internal/userdir"
 	sdk "github.com/prometeu-go/prometeu/sdk/plugin"
 )
 
@@ -109,13 +110,9 @@ func (c *Config) builtinProgram(domain, name string, builtin builtin) (program s
 		}
 		return program, err
 	}
-	find := c.options.FindProgram
-	if find == nil {
-		find = FindProgram
-	}
 	// With no cache folder, drivers only start more slowly.
-	program.Cache, _ = inside(CacheDir, builtin.Program)
-	program.Path, err = find(builtin.Program)
+	program.Cache, _ = inside(userdir.Cache, builtin.Program)
+	program.Path, err = FindProgram(builtin.Program)
 	return program, err
 }
 

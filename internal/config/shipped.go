@@ -59,13 +59,3 @@ func policyOf(domain string) policy {
 
 // Builtins names a domain's built-in plugins.
 func Builtins(domain string) []string { return slices.Sorted(maps.Keys(policyOf(domain).Builtins)) }
-
-// Programs names the executables of those built-in plugins of a domain that have their own.
-func Programs(domain string) (names []string) {
-	for _, name := range Builtins(domain) {
-		if program := policyOf(domain).Builtins[name].Program; program != "" {
-			names = append(names, program)
-		}
-	}
-	return names
-}

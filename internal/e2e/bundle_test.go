@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"debug/elf"
 	"os"
 	"path/filepath"
 	"strings"
@@ -42,10 +43,68 @@ func TestABundlePlaysAsTheGameDoes(t *testing.T) {
 	if player.read("hashes") != author.read("hashes") || player.read("sound") != author.read("sound") {
 		t.Error("the bundle gave other frames or another sound")
 	}
-	if _, err := os.Stat(player.path(".cache/prometeu/bundles")); err == nil {
-		t.Error("a headless run unpacked plugins")
-	}
+	licences := player.startProgram(player.path("the game"), "--licenses")
+	licences.wait(0)
+	wantText(t, licences.stdout.String(), "The Prometeu authors", "The Go Authors", "github.com/hashicorp/go-plugin@v", "Mozilla Public License",
+		"Camilla Löwy")
 	player.startProgram(player.path("the game"), "another.pmc").wait(2)
+}
+
+func TestABundleIsASmallPlayer(t *testing.T) {
+	t.Parallel()
+	needDesktop(t)
+	author := newMachine(t)
+	author.run(0, "bundle", filepath.Join(repository, "internal/games/demo"), "-o", "game")
+	if size := len(author.read("game")); size > 20e6 {
+		t.Errorf("the demo's bundle has %d bytes", size)
+	}
+	author.startProgram(author.path("game"), "--headless", "--frames", "1").wait(0)
+	players, _ := filepath.Glob(author.path(".cache/prometeu/bundles/*/prometeu-player"))
+	if len(players) != 1 {
+		t.Fatalf("it unpacked the players %q", players)
+	}
+	// A headless game needs only these two, so it plays where there is no OpenGL, X11 or ALSA.
+	for _, path := range []string{author.path("game"), players[0]} {
+		program, err := elf.Open(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer program.Close()
+		if libraries, err := program.ImportedLibraries(); len(libraries) > 0 || err != nil {
+			t.Errorf("%s needs the libraries %q (%v)", path, libraries, err)
+		}
+	}
+}
+
+func TestBundlesStartTogetherAndMendTheirCache(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.write("game.pbs", bundledGame)
+	m.run(0, "bundle", "game.pbs", "-o", "game")
+	play := func() *console { return m.startProgram(m.path("game"), "--headless", "--frames", "1") }
+	for _, c := range []*console{play(), play(), play()} {
+		c.wait(0)
+	}
+	unpacked, _ := filepath.Glob(m.path(".cache/prometeu/bundles/*"))
+	if len(unpacked) != 1 {
+		t.Fatalf("the cache has %q", unpacked)
+	}
+	if err := os.Truncate(filepath.Join(unpacked[0], "prometeu-player"), 5000); err != nil {
+		t.Fatal(err)
+	}
+	play().wait(0)
+
+	whole := m.read("game")
+	middle := len(whole) / 2
+	for name, damaged := range map[string]string{"cut": whole[:middle], "changed": whole[:middle] + "damage" + whole[middle+6:]} {
+		other := newMachine(t)
+		if err := os.Chmod(other.write(name, damaged), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		c := other.startProgram(other.path(name), "--headless", "--frames", "1")
+		c.wait(1)
+		wantText(t, c.stderr.String(), "this bundle is damaged")
+	}
 }
 
 func TestABundleCarriesItsWindowAndSound(t *testing.T) {

@@ -5,6 +5,7 @@
 package e2e
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/prometeu-go/prometeu/internal/runtimes"
 	"github.com/prometeu-go/prometeu/internal/testenv"
 )
 
@@ -25,7 +27,11 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	desktopErr = build("./cmd/...")
+	if err := script("build-runtime.sh", binDir, string(runtimes.Host)); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	desktopErr = errors.Join(build("./cmd/prometeu-gfx-glfw"), build("./cmd/prometeu-audio-beep"))
 	os.Exit(m.Run())
 }
 
@@ -35,6 +41,10 @@ func prometeu() string {
 	for _, name := range []string{"prometeu", "prometeu-gfx-glfw", "prometeu-audio-beep"} {
 		_, _ = os.Stat(filepath.Join(binDir, name))
 	}
+	shipped, _ := filepath.Glob(filepath.Join(binDir, runtimes.Folder, "*", "*"))
+	for _, path := range shipped {
+		_, _ = os.Stat(path)
+	}
 	return filepath.Join(binDir, "prometeu")
 }
 
@@ -43,6 +53,16 @@ func build(pattern string) error {
 	cmd.Dir = repository
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("building %s: %v\n%s", pattern, err, output)
+	}
+	return nil
+}
+
+// script runs one of the repository's scripts.
+func script(name string, args ...string) error {
+	cmd := exec.Command(filepath.Join(repository, "scripts", name), args...)
+	cmd.Dir = repository
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %v\n%s", name, err, output)
 	}
 	return nil
 }

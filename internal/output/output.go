@@ -14,7 +14,7 @@ import (
 	"slices"
 
 	"github.com/prometeu-go/prometeu/core/saves"
-	"github.com/prometeu-go/prometeu/internal/project"
+	"github.com/prometeu-go/prometeu/internal/project/layout"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 )
 
@@ -24,13 +24,19 @@ type File struct {
 	Kind Kind
 }
 
+// A Game is a *project.Project. It is an interface because a bundled game checks its outputs too, and has no compiler.
+type Game interface {
+	Files() []string
+	BuiltFile() string
+}
+
 // Guard lists what one command must not write on. Any of the paths may be empty or missing. The files of other games,
 // and other data folders, need no listing: they are known by where they lie.
 type Guard struct {
 	// Inputs are the files that the command reads.
 	Inputs []string
 	// Game is the one that it builds or plays, if any. It must have been built, to know what its maps read.
-	Game *project.Project
+	Game Game
 	// DataDirs are the folders whose saves the user may be playing with.
 	DataDirs []string
 }
@@ -74,8 +80,8 @@ func (g Guard) guardedFiles() (guarded guardedFiles) {
 		for _, path := range g.Game.Files() {
 			guarded.addTree(path, fmt.Sprintf(amongGameFiles, path))
 		}
-		if g.Game.Kind == project.Cartridge {
-			guarded.addExact(g.Game.Path, "is the cartridge that is being read")
+		if path := g.Game.BuiltFile(); path != "" {
+			guarded.addExact(path, "is the cartridge that is being read")
 		}
 	}
 	for _, path := range g.Inputs {
@@ -96,7 +102,7 @@ func enclosingConflict(target place) string {
 	for path := range ancestors(target.path) {
 		parent, name := filepath.Dir(path), filepath.Base(path)
 		switch {
-		case project.Holds(parent, name), slices.Contains(cart.Files(), name) && cart.Exists(parent):
+		case layout.Holds(parent, name), slices.Contains(cart.Files(), name) && cart.Exists(parent):
 			return fmt.Sprintf(amongGameFiles, path)
 		case saves.IsRoot(path):
 			return fmt.Sprintf(inSaveFolder, path)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/internal/importer"
 	"github.com/prometeu-go/prometeu/internal/pbs"
+	"github.com/prometeu-go/prometeu/internal/project/layout"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
@@ -57,10 +58,7 @@ type Project struct {
 }
 
 // Exists reports whether a folder is a project.
-func Exists(folder string) bool {
-	_, err := os.Stat(filepath.Join(folder, SettingsFile))
-	return err == nil
-}
+func Exists(folder string) bool { return layout.IsProject(folder) }
 
 // Open finds out what kind of game a path names.
 func Open(path string, options Options) (*Project, error) {

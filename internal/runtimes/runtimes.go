@@ -21,6 +21,17 @@ const (
 	NoticesFile = "NOTICES.txt"
 )
 
+// What a native runtime has.
+const (
+	// Launcher is the program at the front of a bundle.
+	Launcher = "prometeu-launcher"
+	// ProgramsFile is the Player and its plugins, as package programs packs them.
+	ProgramsFile = "programs.tar.zst"
+	Player       = "prometeu-player"
+	// lacksFile, if it is there, names the plugins that could not be built.
+	lacksFile = "lacks.txt"
+)
+
 // A Target is where a bundle plays: "web", or a system and a processor as Go names them, such as "windows/amd64".
 type Target string
 
@@ -57,6 +68,14 @@ func TargetFor(output string) (target Target, byExtension bool) {
 
 // IsWindows tells whether the target's programs are .exe files.
 func (t Target) IsWindows() bool { return strings.HasPrefix(string(t), "windows/") }
+
+// Executable gives the name of a program's file on the target.
+func (t Target) Executable(name string) string {
+	if t.IsWindows() {
+		return name + ".exe"
+	}
+	return name
+}
 
 // A Runtime is the folder of one target.
 type Runtime struct {
@@ -95,11 +114,12 @@ func (r Runtime) File(name string) (string, error) {
 }
 
 // Program is File for an executable, which is named without .exe.
-func (r Runtime) Program(name string) (string, error) {
-	if r.Target.IsWindows() {
-		name += ".exe"
-	}
-	return r.File(name)
+func (r Runtime) Program(name string) (string, error) { return r.File(r.Target.Executable(name)) }
+
+// Lacks names the plugins that a native runtime was built without, for want of a C compiler or of headers.
+func (r Runtime) Lacks() []string {
+	names, _ := os.ReadFile(filepath.Join(r.Dir, lacksFile)) // a whole runtime has no such file
+	return strings.Fields(string(names))
 }
 
 func (r Runtime) missing(path string) error {

@@ -1,11 +1,8 @@
 // Package bundle makes and reads the one executable that plays one game.
 //
-// A bundle is the prometeu command with a zip archive after it, which the
-// system's loader ignores. The archive has the cartridge and the files that must
-// exist by themselves to be used, the plugins that are separate programs above
-// all. Each of those is unpacked when it is first wanted, into a folder named by
-// its hash. The archive is stored uncompressed and read in place, so a bundle
-// starts as fast as the command does, and so do the plugins that re-execute it.
+// A bundle is a launcher with a zip archive after it, which the system's loader ignores. The archive has the
+// cartridge, which is read in place, and what must exist by itself to be used: the packed player, and the contract
+// and plugin of each added domain. Each of those is unpacked when it is first wanted, into a folder named by its hash.
 package bundle
 
 import (
@@ -14,19 +11,27 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/prometeu-go/prometeu/sdk/cart"
 )
 
 const (
 	// mark is the archive's comment, and so the last bytes of a bundle. It
-	// carries the version, which is always that of the command in front of it.
-	mark          = "prometeu bundle, format 1"
+	// ends in the version, which is always that of the programs in the bundle.
+	mark          = markStart + "2"
+	markStart     = "prometeu bundle, format "
 	cartridgeName = "game" + cart.Extension
 )
+
+// These folders of a bundle have a file for each domain beyond the five.
+const (
+	Contracts = "contracts"
+	Plugins   = "plugins"
+)
+
+// PathVariable is the environment variable by which the launcher tells the player where the bundle is.
+const PathVariable = "PROMETEU_BUNDLE"
 
 var (
 	// ErrDamaged means that the executable is a bundle, but not a whole one.
@@ -61,7 +66,7 @@ func openArchive(file *os.File) (*zip.Reader, error) {
 		return nil, err
 	}
 	ending := make([]byte, len(mark))
-	if _, err := file.ReadAt(ending, info.Size()-int64(len(mark))); err != nil || string(ending) != mark {
+	if _, err := file.ReadAt(ending, info.Size()-int64(len(mark))); err != nil || !strings.HasPrefix(string(ending), markStart) {
 		return nil, err
 	}
 	archive, err := zip.NewReader(file, info.Size())
@@ -101,34 +106,6 @@ func (b *Bundle) List(folder string) []string {
 		}
 	}
 	return names
-}
-
-// Unpack gives the path of a carried file under a cache folder, and writes it
-// there unless it is there already.
-func (b *Bundle) Unpack(name, cache string) (string, error) {
-	member, err := b.member(name)
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(cache, member.Comment, filepath.Base(name))
-	if info, err := os.Stat(path); err == nil && uint64(info.Size()) == member.UncompressedSize64 {
-		return path, nil
-	}
-	// A child forked meanwhile would hold the file open for writing, and the
-	// system then refuses to execute it.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	return path, cart.ReplaceFile(path, 0o700, func(destination io.Writer) error {
-		source, err := member.Open()
-		if err != nil {
-			return damaged(err)
-		}
-		defer source.Close()
-		if _, err = io.Copy(destination, source); errors.Is(err, zip.ErrChecksum) {
-			return damaged(err)
-		}
-		return err
-	})
 }
 
 func (b *Bundle) member(name string) (*zip.File, error) {

@@ -27,7 +27,7 @@ func file(t *testing.T, contents []byte) string {
 func sample(t *testing.T) string {
 	var whole bytes.Buffer
 	must(0, bundle.Contents{
-		Console:   file(t, []byte("the console, long enough to end in a mark")),
+		Launcher:  []byte("the console, long enough to end in a mark"),
 		Cartridge: &cart.Cartridge{Manifest: cart.Manifest{Title: "Game"}, Program: []byte("code")},
 		Files:     map[string]string{"programs/window": file(t, []byte("a plugin"))},
 	}.Write(&whole))

@@ -14,8 +14,8 @@ import (
 
 // Contents is what a bundle is made of.
 type Contents struct {
-	// Console is the path of the prometeu command.
-	Console   string
+	// Launcher is the program that goes in front.
+	Launcher  []byte
 	Cartridge *cart.Cartridge
 	// Files maps each name in the bundle to the path of the file to carry.
 	Files map[string]string
@@ -23,17 +23,12 @@ type Contents struct {
 
 // Write makes a bundle. The same contents always give the same bytes.
 func (c Contents) Write(destination io.Writer) error {
-	console, err := os.Open(c.Console)
-	if err != nil {
-		return err
-	}
-	defer console.Close()
-	size, err := io.Copy(destination, console)
+	size, err := destination.Write(c.Launcher)
 	if err != nil {
 		return err
 	}
 	archive := zip.NewWriter(destination)
-	archive.SetOffset(size)
+	archive.SetOffset(int64(size))
 	if err := c.addTo(archive); err != nil {
 		return err
 	}

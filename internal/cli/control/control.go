@@ -21,6 +21,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/config"
+	"github.com/prometeu-go/prometeu/internal/userdir"
 )
 
 const socketExtension = ".sock"
@@ -43,7 +44,7 @@ type Console struct {
 }
 
 func socketPath(pid int) (string, error) {
-	dir, err := config.RuntimeDir()
+	dir, err := userdir.Runtime()
 	return filepath.Join(dir, strconv.Itoa(pid)+socketExtension), err
 }
 
@@ -128,7 +129,7 @@ func isOld(path string) bool {
 
 // List gives this user's running consoles, in order of pid. It calls passOver for each that doesn't answer.
 func List(ctx context.Context, passOver func(error)) ([]*shell.Status, error) {
-	dir, err := config.RuntimeDir()
+	dir, err := userdir.Runtime()
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/internal/config"
+	"github.com/prometeu-go/prometeu/internal/userdir"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
@@ -54,7 +55,7 @@ func examineFolders(settings *config.Config) Finding {
 	dir, err := settings.DataDir()
 	if err == nil {
 		finding.Summary = "saves and the library are in " + dir
-		_, err = config.RuntimeDir()
+		_, err = userdir.Runtime()
 	}
 	if finding.Works = err == nil; !finding.Works {
 		finding.Summary = err.Error()

@@ -1,4 +1,4 @@
-package cli
+package play
 
 import (
 	"errors"
@@ -20,27 +20,37 @@ import (
 	"github.com/prometeu-go/prometeu/core/storage"
 	"github.com/prometeu-go/prometeu/core/terminal"
 	"github.com/prometeu-go/prometeu/core/vm"
+	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
 
-// runFlags are the flags of every command that plays a game.
-type runFlags struct {
+// Flags are the flags of every command that plays a game.
+type Flags struct {
 	// options holds the flags that the shell takes as they are.
 	options   shell.Options
 	plugins   config.Flags
-	contracts contractFiles
+	contracts ContractFiles
 
 	realtime, unpaced, stats bool
 	seed                     int64
 	swaps, traces            []string
 	library, logLevel        string
 
-	// findProgram, if set, is where the plugins with executables of their own come from.
-	findProgram func(name string) (string, error)
+	// Carried is set by a bundle, before Prepare.
+	Carried Carried
 }
 
-func (f *runFlags) register(cmd *cobra.Command) {
+// Carried is what a bundle has brought along, where the command would be given flags.
+type Carried struct {
+	// Contracts are those of the domains beyond the five.
+	Contracts []string
+	// Plugins gives a domain the plugin that serves it unless the player chooses another.
+	Plugins map[string]string
+}
+
+// Register adds the flags to a command.
+func (f *Flags) Register(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &f.options
 	flags.SortFlags = false
 	flags.BoolVar(&o.Headless, "headless", false, "no window or sound, as fast as possible; a fault ends the run at once")
@@ -56,7 +66,7 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.swaps, "swap", nil, "swap a plugin just before a frame, as `FRAME:DOMAIN=PLUGIN` (repeatable)")
 	flags.BoolVar(&o.Recover, "recover", false, "after a plugin's Panic, rebuild it and go on")
 	f.plugins.Register(flags)
-	f.contracts.register(cmd)
+	f.contracts.Register(cmd)
 	flags.StringArrayVar(&o.Deny, "deny", nil, "withhold a `capability` from the game (repeatable)")
 	flags.StringVar(&o.Files.Record, "record", "", "write a replay of the game to this `file`")
 	flags.StringVar(&o.Files.Replay, "replay", "", "play a replay `file`; exit 1 at the first frame that differs")
@@ -73,49 +83,57 @@ func (f *runFlags) register(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("replay", "seed")
 }
 
-// prepare turns the flags into a run that only lacks its game.
-func (f *runFlags) prepare(cmd *cobra.Command) (*run, error) {
-	r := &run{ctx: cmd.Context(), options: f.options, stderr: terminal.Writer(os.Stderr), stats: f.stats, everyFrame: f.unpaced}
-	o := &r.options
+// Prepare turns the flags into a run that only lacks its game.
+func (f *Flags) Prepare(cmd *cobra.Command) (*Run, error) {
+	r := &Run{Context: cmd.Context(), Options: f.options, Stderr: terminal.Writer(os.Stderr),
+		stats: f.stats, everyFrame: f.unpaced, carried: f.Carried}
+	o := &r.Options
+	f.contracts = append(f.contracts, f.Carried.Contracts...)
+	var uses []string
+	for domain, plugin := range f.Carried.Plugins {
+		uses = append(uses, domain+"="+plugin)
+	}
+	f.plugins.UseByDefault(uses...)
 	choices, err := f.plugins.Options()
 	level := hclog.LevelFromString(f.logLevel)
 	switch {
 	case err != nil:
-		return nil, usageError{err}
+		return nil, command.Usage(err)
 	case level == hclog.NoLevel:
-		return nil, usagef("--log-level is debug, info, warn, error or off, not %q", f.logLevel)
+		return nil, command.Usagef("--log-level is debug, info, warn, error or off, not %q", f.logLevel)
 	case o.Frames < 0 || o.Budget < 0:
-		return nil, usagef("--frames and --budget can't be negative")
+		return nil, command.Usagef("--frames and --budget can't be negative")
 	case !cmd.Flags().Changed("frames"):
 		o.Frames = -1
 	}
 	o.Stdout = terminal.Writer(os.Stdout)
-	o.Log = hclog.New(&hclog.LoggerOptions{Level: level, Output: r.stderr, DisableTime: true})
+	o.Log = hclog.New(&hclog.LoggerOptions{Level: level, Output: r.Stderr, DisableTime: true})
 	o.Paced = f.realtime || !o.Headless && !f.unpaced
 	if o.Headless || cmd.Flags().Changed("seed") {
 		o.Seed = &f.seed
 	}
-	if o.Contracts, err = f.contracts.load(); err != nil {
+	if o.Contracts, err = f.contracts.Load(); err != nil {
 		return nil, err
 	}
 	if err := f.parseDomainFlags(o); err != nil {
-		return nil, usageError{err}
+		return nil, command.Usage(err)
 	}
-	choices.Headless, choices.FindProgram = o.Headless, f.findProgram
+	choices.Headless = o.Headless
 	if r.config, err = config.Load(choices); err != nil {
 		return nil, err
 	}
-	if err := r.config.CheckDomains(domainNames(o.Contracts)...); err != nil {
-		return nil, usageError{err}
+	if err := r.config.CheckDomains(DomainNames(o.Contracts)...); err != nil {
+		return nil, command.Usage(err)
 	}
 	if err := errors.Join(r.choosePlugins(), r.findFolders(f.library)); err != nil {
 		return nil, err
 	}
-	r.guard = r.guardFor(f.contracts)
-	return r, r.guard.Check(r.outputs()...)
+	r.Guard = r.guardFor(f.contracts)
+	return r, r.Guard.Check(r.Outputs()...)
 }
 
-func domainNames(contracts []*contract.Contract) []string {
+// DomainNames gives the domain of each contract.
+func DomainNames(contracts []*contract.Contract) []string {
 	var names []string
 	for _, c := range contracts {
 		names = append(names, c.Domain)
@@ -124,8 +142,8 @@ func domainNames(contracts []*contract.Contract) []string {
 }
 
 // parseDomainFlags reads --deny, --trace and --swap. A swap's plugin is only named so far.
-func (f *runFlags) parseDomainFlags(o *shell.Options) error {
-	domains := domainNames(o.Contracts)
+func (f *Flags) parseDomainFlags(o *shell.Options) error {
+	domains := DomainNames(o.Contracts)
 	known := func(flag, domain string) error {
 		if slices.Contains(domains, domain) {
 			return nil
@@ -156,15 +174,15 @@ func (f *runFlags) parseDomainFlags(o *shell.Options) error {
 	return errors.Join(errs...)
 }
 
-func (r *run) choosePlugins() error {
-	o := &r.options
-	o.Plugins, r.chosen = map[string][]host.Plugin{}, map[string]process.Plugin{}
-	for _, domain := range domainNames(o.Contracts) {
+func (r *Run) choosePlugins() error {
+	o := &r.Options
+	o.Plugins, r.Chosen = map[string][]host.Plugin{}, map[string]process.Plugin{}
+	for _, domain := range DomainNames(o.Contracts) {
 		candidates, err := r.config.Candidates(domain)
 		if err != nil {
 			return err
 		}
-		r.chosen[domain] = r.tune(domain, candidates[0])
+		r.Chosen[domain] = r.tune(domain, candidates[0])
 		for _, candidate := range candidates {
 			o.Plugins[domain] = append(o.Plugins[domain], r.tune(domain, candidate))
 		}
@@ -183,7 +201,11 @@ func (r *run) choosePlugins() error {
 }
 
 // tune adds the settings that the flags imply.
-func (r *run) tune(domain string, plugin process.Plugin) process.Plugin {
+func (r *Run) tune(domain string, plugin process.Plugin) process.Plugin {
+	// Where nothing is confined, a plugin that came in this executable is as safe to run as the executable was.
+	if plugin.Path != "" && plugin.Path == r.carried.Plugins[domain] && !sandbox.Available().Confines() {
+		plugin.Builtin = true
+	}
 	if domain == "gfx" && r.everyFrame {
 		settings := map[string]string{"every_frame": "true"}
 		maps.Copy(settings, plugin.Settings)
@@ -192,16 +214,16 @@ func (r *run) tune(domain string, plugin process.Plugin) process.Plugin {
 	return plugin
 }
 
-func (r *run) findFolders(library string) (err error) {
-	r.saves, err = r.config.Saves()
-	r.saves.Warn = func(line string) { r.options.Log.Warn(line) }
-	r.options.SaveFolder = r.saves.Folder
-	if r.options.Folders = storage.In(r.saves.Dir); err != nil || library == "" {
+func (r *Run) findFolders(library string) (err error) {
+	r.Saves, err = r.config.Saves()
+	r.Saves.Warn = func(line string) { r.Options.Log.Warn(line) }
+	r.Options.SaveFolder = r.Saves.Folder
+	if r.Options.Folders = storage.In(r.Saves.Dir); err != nil || library == "" {
 		return err
 	}
 	if _, err := os.ReadDir(library); err != nil {
 		return err
 	}
-	r.options.Folders.Library, err = filepath.Abs(library)
+	r.Options.Folders.Library, err = filepath.Abs(library)
 	return err
 }

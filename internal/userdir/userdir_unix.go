@@ -1,12 +1,17 @@
 //go:build unix
 
-package config
+package userdir
 
 import (
 	"io/fs"
 	"os"
+	"strconv"
 	"syscall"
 )
+
+func usualPlace(_, underHome string) string { return underHome }
+
+func userSuffix() string { return "-" + strconv.Itoa(os.Getuid()) }
 
 // commonTempDir passes over TMPDIR, which differs between shells and may be too long for a socket.
 func commonTempDir() string { return "/tmp" }

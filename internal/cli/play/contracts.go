@@ -1,4 +1,4 @@
-package cli
+package play
 
 import (
 	"fmt"
@@ -8,22 +8,24 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
 
-// contractFiles is the value of --contract.
-type contractFiles []string
+// ContractFiles is the value of --contract.
+type ContractFiles []string
 
-func (files *contractFiles) register(cmd *cobra.Command) {
+// Register adds the flag to a command.
+func (files *ContractFiles) Register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar((*[]string)(files), "contract", nil, "the contract `file` of a domain beyond the five (repeatable)")
 }
 
-// load gives the five built-in contracts, and then the user's.
-func (files contractFiles) load() ([]*contract.Contract, error) {
+// Load gives the five built-in contracts, and then the user's.
+func (files ContractFiles) Load() ([]*contract.Contract, error) {
 	contracts := contract.Builtins()
 	for _, path := range files {
-		added, err := readContract(path)
+		added, err := ReadContract(path)
 		if err != nil {
 			return nil, err
 		}
@@ -35,7 +37,8 @@ func (files contractFiles) load() ([]*contract.Contract, error) {
 	return contracts, nil
 }
 
-func readContract(path string) (*contract.Contract, error) {
+// ReadContract reads and checks one contract file.
+func ReadContract(path string) (*contract.Contract, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -50,9 +53,9 @@ func readContract(path string) (*contract.Contract, error) {
 	return c, nil
 }
 
-// find gives the contract of the domain that the user named.
-func (files contractFiles) find(domain string) (*contract.Contract, error) {
-	contracts, err := files.load()
+// Find gives the contract of the domain that the user named.
+func (files ContractFiles) Find(domain string) (*contract.Contract, error) {
+	contracts, err := files.Load()
 	if err != nil {
 		return nil, err
 	}
@@ -63,5 +66,5 @@ func (files contractFiles) find(domain string) (*contract.Contract, error) {
 		}
 		known = append(known, c.Domain)
 	}
-	return nil, usagef("there is no domain %q: name one of %s, or give its --contract", domain, strings.Join(known, ", "))
+	return nil, command.Usagef("there is no domain %q: name one of %s, or give its --contract", domain, strings.Join(known, ", "))
 }

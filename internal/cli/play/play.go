@@ -1,0 +1,104 @@
+// Package play turns the flags of prometeu run into a running console.
+//
+// The command and a bundled game share it, so it knows cartridges and never source:
+// nothing here may import the compiler, which would put that in every bundle.
+package play
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prometeu-go/prometeu/core/fault"
+	"github.com/prometeu-go/prometeu/core/host/process"
+	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/core/saves"
+	"github.com/prometeu-go/prometeu/core/shell"
+	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/control"
+	"github.com/prometeu-go/prometeu/internal/config"
+	"github.com/prometeu-go/prometeu/internal/output"
+)
+
+// A Run is a console that the flags have set up.
+type Run struct {
+	Context context.Context
+	Options shell.Options
+	Stderr  io.Writer
+	Saves   saves.Store
+	Guard   output.Guard
+	// Chosen gives each domain's first plugin, which --watch follows.
+	Chosen map[string]process.Plugin
+	// Starting, if set, is given the console before it runs. It gives what carries out the requests of prometeu swap.
+	Starting func(*shell.Shell) (Swapper, error)
+
+	config            *config.Config
+	carried           Carried
+	stats, everyFrame bool
+}
+
+// A Swapper replaces a domain's plugin, and tells how long the game paused.
+type Swapper func(domain string, plugin process.Plugin) (time.Duration, error)
+
+// Play has run take a console to its end, and gives that end as an exit code. run must call starting as shell.Play does.
+func (r *Run) Play(run func(starting func(*shell.Shell) error) error) error {
+	// A bundle made for a system with no sandbox has nothing to tell its players that they could change.
+	isNews := runtime.GOOS == "linux" || !r.Options.Shipped
+	if support := sandbox.Available(); !support.Confines() && !r.config.Unconfined() && isNews {
+		r.Options.Log.Warn("plugins run unconfined: " + support.Reason)
+	}
+	var console *shell.Shell
+	stopServing := func() {}
+	err := run(func(started *shell.Shell) (err error) {
+		swap := func(domain string, plugin process.Plugin) (time.Duration, error) { return started.Swap(domain, plugin) }
+		if r.Starting != nil {
+			if swap, err = r.Starting(started); err != nil {
+				return err
+			}
+		}
+		console, stopServing = started, r.serveControl(started, swap)
+		return nil
+	})
+	stopServing()
+	if r.stats && console != nil {
+		fmt.Fprint(r.Stderr, console.Stats())
+	}
+	fatal, isFault := errors.AsType[classified](err)
+	switch {
+	case !isFault:
+		return err
+	case fatal.Class() == fault.Trap:
+		return command.ExitCode(command.ExitTrap)
+	}
+	return command.ExitCode(command.ExitPanic)
+}
+
+// classified is a *fault.Fault, or the embedding API's type for one.
+type classified interface {
+	error
+	Class() fault.Class
+}
+
+// serveControl lets ps and swap reach a console.
+func (r *Run) serveControl(console *shell.Shell, swap Swapper) (stop func()) {
+	stop, err := control.Serve(control.Console{Status: console.Status, Swap: func(choice config.Choice) (time.Duration, error) {
+		if domains := DomainNames(r.Options.Contracts); !slices.Contains(domains, choice.Domain) {
+			return 0, fmt.Errorf("this console has no domain %q: it has %s", choice.Domain, strings.Join(domains, ", "))
+		}
+		plugin, err := r.config.Choose(choice)
+		if err != nil {
+			return 0, err
+		}
+		return swap(choice.Domain, r.tune(choice.Domain, plugin))
+	}})
+	if err != nil {
+		r.Options.Log.Warn("ps and swap won't find this console: " + err.Error())
+		return func() {}
+	}
+	return stop
+}

@@ -1,0 +1,14 @@
+//go:build !windows
+
+package stdio
+
+import (
+	"fmt"
+	"os"
+)
+
+// Attach has nothing to do on this system.
+func Attach(onInterrupt func()) {}
+
+// ShowError prints why a program ends.
+func ShowError(program, text string) { fmt.Fprintf(os.Stderr, "%s: %s\n", program, text) }
