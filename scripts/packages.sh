@@ -50,7 +50,7 @@ else
 	give_up "Some system packages are missing, and installing them takes root."
 fi
 
-echo "Installing missing system packages:$missing $unpack" >&2
+echo "Installing missing system packages:$missing${unpack:+ $unpack}" >&2
 # One unreachable repository fails the update without keeping the others from serving.
 $as_root sh -c "apt-get update -qq
 	DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends$missing >/dev/null" ||
