@@ -16,10 +16,11 @@ func callsSuite(s *session) error {
 	for _, row := range []struct {
 		name, program string
 		frames        int
-		target        float64
+		perStockCall  float64 // the target: how many fit in the time of one stock call
+		isRoundTrip   bool
 	}{
-		{"a command, from PBS to its pixel", "commands.pbs", 10_000, 5000},
-		{"a query, back to back", "queries.pbs", 100, 10},
+		{"a query, back to back", "queries.pbs", 100, 10, true},
+		{"a command, from PBS to its pixel", "commands.pbs", 10_000, 5000, false},
 	} {
 		if !s.wants(row.name) {
 			continue
@@ -33,8 +34,12 @@ func callsSuite(s *session) error {
 		const callsPerFrame = 10_000
 		each := float64(took) / float64(row.frames*callsPerFrame)
 		ratio := float64(stock) / each
-		results.add(row.name, figures(each)+" ns", duration(stock), times(ratio),
-			verdict(fmt.Sprintf("%.0fx", row.target), ratio >= row.target))
+		met := ratio >= row.perStockCall
+		if row.isRoundTrip {
+			results.add(row.name, figures(each)+" ns", duration(stock), times(ratio), verdict(fmt.Sprintf("%.0fx", row.perStockCall), met))
+		} else { // a ratio would compare a share of a batch with a round trip
+			results.add(row.name, figures(each)+" ns", "", "", verdict(figures(float64(stock)/row.perStockCall)+" ns", met))
+		}
 	}
 	results.print()
 	return nil

@@ -22,7 +22,7 @@ func framesSuite(s *session) error {
 		return err
 	}
 	defer server.Close()
-	results := newTable("A frame of", "Prometeu", "LÖVE (software OpenGL)", "Beside LÖVE", "Prometeu with gfx.opengl=true", "Beside LÖVE")
+	results := newTable("A frame of", "LÖVE", "Prometeu, the same OpenGL", "Beside LÖVE", "Prometeu, around OpenGL", "Beside LÖVE")
 	for _, row := range []struct {
 		scene
 		target float64
@@ -55,9 +55,8 @@ func framesSuite(s *session) error {
 			return fmt.Errorf("%s: %w", row.name, err)
 		}
 		ratio := took[1].Seconds() / took[0].Seconds()
-		results.add(row.name, duration(took[0]), duration(took[1]),
-			times(ratio)+" ("+verdict(fmt.Sprint(row.target, "x"), ratio >= row.target)+")",
-			duration(took[2]), times(took[1].Seconds()/took[2].Seconds()))
+		results.add(row.name, duration(took[1]), duration(took[2]), times(took[1].Seconds()/took[2].Seconds()),
+			duration(took[0]), times(ratio)+" ("+verdict(fmt.Sprint(row.target, "x"), ratio >= row.target)+")")
 	}
 	results.print()
 	return nil
