@@ -175,6 +175,7 @@ func (p *Program) validDataValue(t Type, value int64, earlierData int) bool {
 	return value < int64(earlierData) && p.Data[value].Type == t.NonNull()
 }
 
+// verifyFunctions checks every signature before any code, since a call's check trusts its callee's.
 func verifyFunctions(p *Program) error {
 	if len(p.Functions) == 0 {
 		return errors.New("there is no function 0 to boot")
@@ -207,6 +208,8 @@ func verifyImpls(p *Program) error {
 	return nil
 }
 
+// checkImpl wants each function's types to equal its method's exactly, because a call through an interface is checked
+// against the method alone. None may be function 0, which would end the frame from within a call.
 func (p *Program) checkImpl(impl Impl) error {
 	definition := p.declaredAs(impl.Interface, Interface)
 	switch {

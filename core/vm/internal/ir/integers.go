@@ -36,6 +36,8 @@ func (b *Builder) SplitConstant(x *Node) (variable *Node, constant int64) {
 	return x, 0
 }
 
+// evaluate folds an operation on two constants. It must give what the translated code would, so a shift's count is
+// taken modulo 64, as in wasm.
 func evaluate(op Op, x, y int64) int64 {
 	switch op {
 	case Add:
@@ -64,6 +66,9 @@ func evaluate(op Op, x, y int64) int64 {
 
 func isPowerOfTwo(value int64) bool { return value > 0 && value&(value-1) == 0 }
 
+// withConstant applies the identities of an operation whose right side is constant, or returns nil. Sums become x + c
+// with a single constant, so that equal values meet in value numbering, and an index's constant part can move into its
+// address.
 func (b *Builder) withConstant(op Op, x *Node, y int64) *Node {
 	switch {
 	case op == Sub:

@@ -90,6 +90,8 @@ type chunk struct {
 	collects        bool
 }
 
+// inspect finds what would cross the edge of a run of nodes if it became a function. Once the run's own uses are taken
+// off the counts, any value of it that still has a use is needed afterwards, and is an output.
 func (s *splitter) inspect(nodes []*Node) chunk {
 	var c chunk
 	known := map[*Node]bool{}

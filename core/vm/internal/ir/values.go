@@ -178,6 +178,7 @@ func (b *Builder) FloatBinary(op Op, x, y *Node) *Node {
 	return b.pure(op, Float, 0, x, y)
 }
 
+// foldFloats does one operation at a time, so Go has nothing to fuse, and the bits are those of run time.
 func (b *Builder) foldFloats(op Op, x, y float64) *Node {
 	switch op {
 	case FloatAdd:

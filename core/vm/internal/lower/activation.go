@@ -32,6 +32,9 @@ type undoneLocal struct {
 	value *ir.Node
 }
 
+// run translates the function's code. It skips what can't be reached, which the verifier never type-checked, and which
+// grows as constant conditions fold. Only its own nodes count against nodesLeft, since an inlined callee counts its
+// own.
 func (a *activation) run(params []*ir.Node) {
 	code := a.function.Code
 	a.flowOf(a.function)

@@ -40,6 +40,7 @@ type cycleSearch struct {
 	open, finished []*function
 }
 
+// visit numbers a function, and closes a group when nothing that it reaches leads back to an earlier one.
 func (s *cycleSearch) visit(f *function) {
 	f.order = len(s.open) + len(s.finished) + 1
 	f.lowest = f.order

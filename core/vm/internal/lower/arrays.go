@@ -108,6 +108,8 @@ func (a *activation) writableArray(kind pbx.Type, slotsAbove int) array {
 	return a.array(kind, object)
 }
 
+// arrayOperation translates reads and writes in line, where the optimizer can drop their checks. Work that grows with
+// the array's length goes to Go.
 func (a *activation) arrayOperation(in pbx.Instruction) {
 	kind := pbx.Type(in.A)
 	from, until := 0, len(a.layout.Shape(kind).Slots)
@@ -174,6 +176,8 @@ func (a *activation) resizingOperation(in pbx.Instruction, kind pbx.Type, slots 
 	}
 }
 
+// newArray makes the header and the first elements in one allocation. It tells the optimizer what each element holds,
+// so that reading a literal back loads nothing.
 func (a *activation) newArray(kind pbx.Type, count int) {
 	shape := a.layout.Shape(kind)
 	capacity := int64(count)

@@ -28,6 +28,8 @@ func (a *activation) byteAt(class ir.Class) ir.Place {
 	return place
 }
 
+// blobOperation works on strs and bytes, which share one layout. A str never changes, so what is read from one stays
+// known across any store or call.
 func (a *activation) blobOperation(in pbx.Instruction) {
 	switch in.Op {
 	case pbx.OpBytesNew:

@@ -31,6 +31,9 @@ type bootWalk struct {
 	step int
 }
 
+// follow notes the step by which each global is surely set. A store counts only outside every block and before any way
+// out, since then no path can miss it. A function that is first entered after that step reads the global with no check
+// for null.
 func (w *bootWalk) follow(f *function, start int) {
 	w.step++
 	f.enteredAt = w.step

@@ -62,6 +62,8 @@ func (a *activation) affords(size int) bool {
 	return true
 }
 
+// inlines decides by size, and allows more where a call is likely to run often. A function may be inlined into itself,
+// which unrolls recursion a little. The first case bounds the whole, so that loading stays linear.
 func (a *activation) inlines(callee *function) bool {
 	depth, copies := 0, 0
 	for outer := a; outer != nil; outer = outer.caller {

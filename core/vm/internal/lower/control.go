@@ -76,6 +76,8 @@ func (a *activation) controlOperation(at int, in pbx.Instruction) {
 	}
 }
 
+// open begins a block. A loop is wrapped in a block of its own, because a loop of the optimizer is left only by a
+// branch to an outer block.
 func (a *activation) open(opened *block, in pbx.Instruction) {
 	c := control{block: opened, op: in.Op, undoMark: len(a.undo)}
 	switch in.Op {
@@ -122,6 +124,9 @@ func (a *activation) beginIndexing(c *control, over array) *ir.Node {
 	return index
 }
 
+// beginCounting opens a loop over a range, and returns its counter. It tells the optimizer the counter's bounds, which
+// is what removes the checks of indexes in the body. Where adding the step could wrap, the loop ends by comparing the
+// step with the distance left.
 func (a *activation) beginCounting(c *control, from, until, step *ir.Node) *ir.Node {
 	a.require(a.Not(a.IsZero(step)), abi.TrapStep, 0)
 	rises := a.Not(a.Less(step, a.Int(0)))

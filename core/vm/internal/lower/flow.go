@@ -209,6 +209,9 @@ func (s *flowScan) end() {
 	}
 }
 
+// findChanged lists, for each block, the locals that it sets and that are live all across it. Only those need be
+// carried by its branches. The walk outward stops at the first block that has the local already, so each is listed
+// once.
 func (s *flowScan) findChanged() {
 	var open []*block
 	lastSet := slices.Repeat([]int{neverSet}, len(s.setAt))

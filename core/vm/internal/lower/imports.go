@@ -43,6 +43,8 @@ func (a *activation) origin() wire.Origin {
 	return a.origins[line]
 }
 
+// appendCommand writes a command straight into its domain's buffer, in the wire's own format, so it costs a few stores
+// and no call to Go. It tests for room afterwards, so the buffer must have space past its end for one more command.
 func (a *activation) appendCommand(call int64) {
 	link, header := a.links[call], a.popOne()
 	args := a.pop(len(a.program.HostCalls[call].Params))

@@ -93,6 +93,8 @@ func (a *activation) fastCopy(args []*ir.Node, slow *ir.Node) []*ir.Node {
 	return nil
 }
 
+// fastDigits writes a number whose digits fit in one word. The last digit is found first, and each shifts the others
+// up a byte, so one little-endian store puts them in order.
 func (a *activation) fastDigits(args []*ir.Node, slow *ir.Node) []*ir.Node {
 	a.BranchIf(a.Not(a.Below(args[0], a.Int(shortNumber))), slow)
 	done := a.BeginBlock()

@@ -45,6 +45,8 @@ func (a *activation) valueOperation(in pbx.Instruction) {
 	}
 }
 
+// mustBeSet tells whether a slot's initial zero is no legal value of its type, so that a read before any write must
+// Trap.
 func mustBeSet(t pbx.Type) bool { return t.IsReference() && !t.IsNullable() }
 
 // requireReference Traps if the top of the stack is null.
@@ -137,6 +139,8 @@ func (a *activation) arithmetic(op pbx.Op) {
 	}
 }
 
+// binary reduces the comparisons to equal and less, so that the optimizer sees a > b and b < a as one value. Floats
+// keep their own `<=`, since with a NaN it isn't the negation of `>`.
 func (a *activation) binary(op pbx.Op, x, y *ir.Node) *ir.Node {
 	switch op {
 	case pbx.OpIntDiv, pbx.OpIntRem:

@@ -8,6 +8,8 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
 )
 
+// assign treats a map's entry apart, since that is a call into the library and not a place. The value is checked even
+// if the target is wrong, so that its mistakes are found in the same run.
 func (b *body) assign(stmt *ast.Assign) (stmts []hir.Stmt) {
 	var place hir.Expr
 	if index, isIndex := stmt.Target.(*ast.Index); isIndex {
@@ -89,6 +91,8 @@ func namesAPlace(target ast.Expr) bool {
 	return false
 }
 
+// assignable tells whether a place may be written, and reports why not. A tuple is a value, so its part is writable
+// only if the whole is.
 func (b *body) assignable(target ast.Expr, place hir.Expr) bool {
 	if !namesAPlace(target) {
 		b.reportNotAPlace(target, place)

@@ -88,6 +88,8 @@ func (o *branchValues) storeIn(result *hir.Local) bool {
 	return !slices.ContainsFunc(values, isInvalid)
 }
 
+// ifValue leaves the `if` untyped, so that a branch such as `none` or `[]` can take its type from where the whole is
+// used.
 func (b *body) ifValue(chain *ast.If) *untyped {
 	branches := &branchValues{body: b}
 	stmts := b.ifChain(chain, branches.end)

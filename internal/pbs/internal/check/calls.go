@@ -10,6 +10,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
 )
 
+// call checks the arguments once, untyped, and converts them only after an overload is chosen.
 func (b *body) call(call *ast.Call) operand {
 	if name, isName := call.Callee.(*ast.Name); isName && b.isPredeclaredCall(name.Text) {
 		if o, known := b.predeclaredCall(call, name.Text); known {

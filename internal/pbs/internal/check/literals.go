@@ -50,6 +50,8 @@ func (b *body) repeatLiteral(expr *ast.Repeat) *untyped {
 	return literal
 }
 
+// repeat makes an array of count elements. Unless the value is a constant or a variable, it is computed for each
+// element, so that an array of `new` structs holds as many different ones.
 func (b *body) repeat(expr *ast.Repeat, t *types.Type, each, count hir.Expr) hir.Expr {
 	const bytesPerSlot = 16
 	known, isKnown := count.(*hir.Const)

@@ -49,6 +49,7 @@ func (b *body) forRange(stmt *ast.ForRange) []hir.Stmt {
 	})
 }
 
+// forEach keeps the array in a temporary, so that assigning to its variable in the body doesn't change what is walked.
 func (b *body) forEach(stmt *ast.ForEach) (stmts []hir.Stmt) {
 	array := b.value(stmt.Array)
 	if t := array.Type(); t.Kind != types.KindArray && t != types.Invalid {

@@ -81,6 +81,8 @@ var arithmetic = [...]struct{ onInts, onFloats pbx.Op }{
 	lex.Pipe:       {onInts: pbx.OpIntOr},
 }
 
+// applyOperator gives both sides one type: the left's, unless only the right's fits both. So `x == none` and `none ==
+// x` both work. Nothing converts between int and float.
 func (b *body) applyOperator(at source.Span, operator lex.Kind, left, right operand) hir.Expr {
 	t := commonType([]operand{left, right})
 	if t == nil {

@@ -154,6 +154,8 @@ func (c *checker) declareModule(loaded *load.Module) *module {
 	return m
 }
 
+// collect gives a declaration its symbol and its default visibility. The library's services of one name share their
+// methods, which is how handwritten helpers join the calls that come from a contract.
 func (c *checker) collect(f *file, decl *ast.Decl) {
 	s := &symbol{Decl: decl, file: f, methods: methodSet{}}
 	f.symbols = append(f.symbols, s)
@@ -242,6 +244,8 @@ func (c *checker) reportDuplicate(name, earlier ast.Name) {
 	c.fail(name, diag.Duplicate, "`%s` is declared twice", name.Text).Hint("the other is at %s; rename one of them", c.place(earlier))
 }
 
+// applyBarrelEntry widens the visibility of what an entry names. A wrong entry still exports its namesake, so that the
+// mistake isn't reported again at each import.
 func (c *checker) applyBarrelEntry(m *module, entry ast.BarrelEntry) {
 	namesakes, found := m.all[entry.Name.Text], false
 	for _, s := range namesakes {

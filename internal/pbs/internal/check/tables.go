@@ -82,6 +82,8 @@ func (b *body) template(at ast.Node, t *types.Type, values []hir.Expr) *template
 	return b.recordTemplate(at, t, lists)
 }
 
+// arrayTemplate plans for arrays of any lengths. Their elements share one inner template, and each array's row is a
+// table of its elements' rows.
 func (b *body) arrayTemplate(at ast.Node, t *types.Type, lists [][]hir.Expr) *template {
 	inner := b.template(at, t.Element, slices.Concat(lists...))
 	if inner == nil {
@@ -104,6 +106,7 @@ func (b *body) arrayTemplate(at ast.Node, t *types.Type, lists [][]hir.Expr) *te
 	return plan
 }
 
+// recordTemplate plans for structs or tuples, with a template for each field. A row is a tuple of those fields' rows.
 func (b *body) recordTemplate(at ast.Node, t *types.Type, lists [][]hir.Expr) *template {
 	columns, fields := make([]*template, len(t.Fields)), make([]types.Field, len(t.Fields))
 	for i, field := range t.Fields {

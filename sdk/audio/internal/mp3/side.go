@@ -43,6 +43,8 @@ const (
 // A band is a run of lines that share a scale factor.
 type band struct{ start, end, window int }
 
+// newLayouts lists the bands in the order that their lines are coded. A short band comes three times, once for each
+// window. A mixed block has long bands below the fourth short one.
 func newLayouts(h header) (layouts [layoutCount][]band) {
 	widths := bandWidthsAt(h.rate())
 	start := 0
@@ -98,6 +100,8 @@ type factorGroup struct {
 
 type region struct{ end, table int }
 
+// readSideInfo reads the fields in the standard's order. In its names, sharing is scfsi, bitCount part2_3_length,
+// pairedLines twice big_values, gain global_gain, and compression scalefac_compress.
 func readSideInfo(f frame, layouts *[layoutCount][]band) (side sideInfo) {
 	h, r := f.header(), &bitReader{data: f.sideInfo()}
 	var sharing [2]int
@@ -133,6 +137,8 @@ func readSideInfo(f frame, layouts *[layoutCount][]band) (side sideInfo) {
 	return side
 }
 
+// readBlock reads the block's type, and the three regions of paired lines, each with its Huffman table. A block that
+// switches windows has only two, at fixed bands.
 func (g *granule) readBlock(r *bitReader, layouts *[layoutCount][]band, pairedLines int) {
 	lastBands := [3]int{7, maxBands, maxBands}
 	if switching := r.flag(); switching {

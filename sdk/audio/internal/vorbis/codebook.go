@@ -42,6 +42,8 @@ func (r *setupReader) readCodebook() *codebook {
 	return book
 }
 
+// readLengths reads each entry's codeword length, where 0 is an unused entry. An ordered book gives only how many
+// entries have each length.
 func (r *setupReader) readLengths(entries int) []uint8 {
 	lengths := make([]uint8, entries)
 	if ordered := r.flag(); !ordered {

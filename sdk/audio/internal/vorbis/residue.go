@@ -18,6 +18,7 @@ type residue struct {
 	books                     [][passes]*codebook
 }
 
+// readResidue refuses a pass whose codebook has no vectors, so that reading a packet need not check.
 func (r *setupReader) readResidue() *residue {
 	const part = "residue"
 	s := &residue{layout: r.index(16, interleaving+1, part), begin: r.read(24), end: r.read(24), partitionSize: r.read(24) + 1}
