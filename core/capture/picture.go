@@ -2,7 +2,6 @@ package capture
 
 import (
 	"fmt"
-	"image/png"
 	"io"
 
 	"github.com/zeebo/xxh3"
@@ -31,11 +30,6 @@ func (l *LastFrame) Wants(frame int64) bool { return l.Needed(frame) }
 func (l *LastFrame) Observe(picture session.Capture) error {
 	copy(l.Bytes(), picture.Data)
 	return nil
-}
-
-// WritePNG saves a frame.
-func WritePNG(path string, frame *gfx.Frame) error {
-	return WriteFile(path, func(out io.Writer) error { return png.Encode(out, frame.ToRGBA()) })
 }
 
 // Hash is the 64-bit XXH3 of a frame's RGB565 pixels.

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -39,25 +39,35 @@ func (l pluginLog) Warn(text string, args ...any)  { l.Log(hclog.Warn, text, arg
 
 func (l pluginLog) Log(level hclog.Level, text string, args ...any) {
 	if names := l.names.Load(); names != nil && level == hclog.Warn {
-		text = numbered().ReplaceAllStringFunc(text, names.explain)
+		text = names.explain(text)
 	}
 	l.Logger.Log(level, text, args...)
 }
 
-// numbered is compiled on first use, since every plugin process that the command serves would pay for it at its start.
-var numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^origin (\d+)|\basset (\d+)\b`) })
-
-func (n *gameNames) explain(words string) string {
-	match := numbered().FindStringSubmatch(words)
-	if origin, err := strconv.ParseUint(match[1], 10, 16); err == nil {
-		if site, isKnown := n.machine.SourceOf(wire.Origin(origin)); isKnown {
-			return wire.PrintableLine(fmt.Sprintf("%s:%d", site.File, site.Line))
+func (n *gameNames) explain(text string) string {
+	var origin wire.Origin
+	if _, err := fmt.Sscanf(text, "origin %d: ", &origin); err == nil {
+		if site, isKnown := n.machine.SourceOf(origin); isKnown {
+			_, rest, _ := strings.Cut(text, ": ")
+			return wire.PrintableLine(fmt.Sprintf("%s:%d: %s", site.File, site.Line, n.nameAssets(rest)))
 		}
 	}
-	id, _ := strconv.ParseInt(match[2], 10, 64) // no asset has the id that an error gives
-	if assets, err := n.assets(); err == nil && assets.Entry(id) != nil {
-		// An older pack has only the name by which the game knows an asset.
-		return wire.PrintableLine(cmp.Or(assets.Entry(id).File, "the asset "+assets.Entry(id).Name))
+	return wire.PrintableLine(n.nameAssets(text))
+}
+
+// nameAssets does without a regular expression, which would add 70 KB to what a browser downloads.
+func (n *gameNames) nameAssets(text string) string {
+	const word = "asset "
+	parts := strings.Split(text, word)
+	for i := 1; i < len(parts); i++ {
+		rest := strings.TrimLeft(parts[i], "0123456789")
+		id, _ := strconv.ParseInt(strings.TrimSuffix(parts[i], rest), 10, 64) // no asset has the id that an error gives
+		if assets, err := n.assets(); err == nil && assets.Entry(id) != nil {
+			// An older pack has only the name by which the game knows an asset.
+			parts[i] = cmp.Or(assets.Entry(id).File, "the asset "+assets.Entry(id).Name) + rest
+		} else {
+			parts[i] = word + parts[i]
+		}
 	}
-	return words
+	return strings.Join(parts, "")
 }

@@ -21,10 +21,10 @@ func (s *Shell) reportFault(f *fault.Fault) {
 	_ = s.session.Flush() // the game's last lines come first; an error shows at the next Flush
 	s.options.Log.Error(strings.TrimSuffix(f.Describe(), "\n"))
 	s.publishStatus()
-	if s.options.OnFault != nil {
-		s.options.OnFault(f)
-	}
 }
+
+// CrashScreen draws the screen of the fault that ended a run.
+func CrashScreen(f *fault.Fault) *gfx.Frame { return screen.Crash(f, f.Plugin != "") }
 
 // crash takes over from a game that can't go on: it Trapped, or a plugin failed to start for it.
 // It returns nil if the user wants to play on.

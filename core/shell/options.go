@@ -5,7 +5,6 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
-	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/session"
 	"github.com/prometeu-go/prometeu/core/storage"
@@ -54,8 +53,6 @@ type Options struct {
 
 	// Observe, if set, is given the session before anything runs, to add observers of its own.
 	Observe func(*session.Session)
-	// OnFault, if set, is told of each fault as it is reported.
-	OnFault func(*fault.Fault)
 
 	Files  Files
 	Stdout io.Writer

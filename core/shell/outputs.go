@@ -13,7 +13,6 @@ import (
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/input"
 	"github.com/prometeu-go/prometeu/core/session"
-	"github.com/prometeu-go/prometeu/core/shell/internal/screen"
 	"github.com/prometeu-go/prometeu/core/storage"
 	"github.com/prometeu-go/prometeu/sdk/gfx"
 )
@@ -172,7 +171,7 @@ func (o *outputs) writeResults(report *fault.Report) (err error) {
 	if files.Screenshot != "" {
 		picture := &o.last.Frame
 		if fatal := report.Fatal(); fatal != nil {
-			picture = screen.Crash(fatal, fatal.Plugin != "")
+			picture = CrashScreen(fatal)
 		}
 		err = capture.WritePNG(files.Screenshot, picture)
 	}

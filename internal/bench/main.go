@@ -28,6 +28,7 @@ func suites() []suite {
 		{"calls", "Host calls, beside stock go-plugin gRPC", callsSuite},
 		{"console", "Starting, and running at 60 Hz", consoleSuite},
 		{"embed", "The embedding API", embedSuite},
+		{"web", "Web bundles, in Chromium", webSuite},
 		{"swap", "Swap and recovery, with 64 MiB of images resident", swapSuite},
 		{"sandbox", "What confinement adds", sandboxSuite},
 		{"outputs", "The files that run writes", outputsSuite},

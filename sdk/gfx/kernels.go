@@ -1,7 +1,8 @@
 package gfx
 
 // The kernels are the three loops that touch most pixels: fill, blend and fade. These are
-// their portable forms; kernels_amd64.s does the same with AVX2. No area given to one is empty.
+// their plain forms; kernels_amd64.s does the same with AVX2, and kernels_words.go with 64-bit words.
+// No area given to one is empty.
 
 // vectorPixels is how many pixels a vector kernel handles at once.
 const vectorPixels = 16

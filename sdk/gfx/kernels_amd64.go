@@ -8,7 +8,7 @@ import "golang.org/x/sys/cpu"
 
 func fill(frame *Frame, where area, color Color) {
 	if !cpu.X86.HasAVX2 {
-		fillPortable(frame, where, color)
+		fillWords(frame, where, color)
 		return
 	}
 	fillAVX2(&frame[where.first()], where.x.length(), where.y.length(), color)
@@ -16,7 +16,7 @@ func fill(frame *Frame, where area, color Color) {
 
 func blend(frame *Frame, where area, img *Image, first, rowStep int, mirrored bool) {
 	if !cpu.X86.HasAVX2 {
-		blendPortable(frame, where, img, first, rowStep, mirrored)
+		blendWords(frame, where, img, first, rowStep, mirrored)
 		return
 	}
 	blendAVX2(&frame[where.first()], where.x.length(), where.y.length(), &img.Pixels[first], &img.Alpha[first], rowStep, mirrored)

@@ -9,6 +9,11 @@ import (
 )
 
 func TestKernelsEqualTheirPortableForms(t *testing.T) {
+	t.Run("this processor's", func(t *testing.T) { compareKernels(t, fill, blend) })
+	t.Run("in words", func(t *testing.T) { compareKernels(t, fillWords, blendWords) })
+}
+
+func compareKernels(t *testing.T, fill func(*Frame, area, Color), blend func(*Frame, area, *Image, int, int, bool)) {
 	random := rand.New(rand.NewPCG(1, 2))
 	payload, _ := EncodeImage(image.NewNRGBA(image.Rect(0, 0, Width, Height)), 0, 0)
 	for i := imageHeader; i < len(payload); i++ {
