@@ -17,22 +17,24 @@ tasks:
   demo:
     desc: Build, then play the demo
     interactive: true
-    deps: [build]
     cmds:
+      - scripts/packages.sh build
+      - scripts/build.sh bin
       # Ctrl-C is a way to stop playing, not a failure.
       - bin/prometeu run {{.CLI_ARGS}} || [ $? = 130 ]
 
   build:
-    desc: Build the command, its plugins and this machine's player into bin/
+    desc: Build the command, its plugins, and the runtimes for this machine and the web, into bin/
     cmds:
       - scripts/packages.sh build
       - scripts/build.sh bin
+      - scripts/build-runtime.sh bin web
 
   runtimes:
-    desc: Build what bin/prometeu needs to bundle for Windows and the web (./task runtimes -- TARGET... for others)
+    desc: Build what bin/prometeu needs to bundle for Windows (./task runtimes -- TARGET... for others)
     cmds:
       - scripts/packages.sh build ship
-      - for target in {{.CLI_ARGS | default "windows/amd64 web"}}; do scripts/build-runtime.sh bin $target; done
+      - for target in {{.CLI_ARGS | default "windows/amd64"}}; do scripts/build-runtime.sh bin $target; done
 
   test:
     desc: Run every test
@@ -52,15 +54,17 @@ tasks:
       - go test -tags targets -count=1 -timeout 20m ./internal/e2e -run '^TestTarget' {{.CLI_ARGS}}
 
   lint:
-    desc: Run gofmt, go vet and staticcheck, and compile for macOS and Windows
+    desc: Run gofmt, go vet and staticcheck, compile for macOS, Windows and the web, and check the JavaScript
     cmds:
       - scripts/packages.sh build
       - |
-        unformatted=$(gofmt -l .)
+        unformatted=$(gofmt -l $(ls -d *.go */ | grep -v -e ^bin/ -e ^dist/))
         if [ -n "$unformatted" ]; then echo "gofmt would change:" $unformatted >&2; exit 1; fi
       - for: {var: MODULES}
         cmd: cd {{.ITEM}} && go vet ./... && go run {{.STATICCHECK}} ./...
       - scripts/cross-build.sh darwin/arm64 windows/amd64
+      - GOOS=js GOARCH=wasm go vet ./cmd/prometeu-web ./internal/web/player ./core/vm ./internal/pbs
+      - scripts/lint-js.sh
 
   generate:
     desc: Write the generated code, reference pages, art and sound again

@@ -1,8 +1,8 @@
 #!/bin/sh
-# Checks the types of the web page's JavaScript, and lints it. The pinned tools go in .task/, where Go doesn't look.
+# Checks the types of the web page's JavaScript, and lints it. The pinned tools go in a hidden folder, where Go doesn't look.
 set -eu
 command -v npm >/dev/null || scripts/packages.sh node
-tools=.task/lint-js
+tools=bin/.lint-js
 mkdir -p "$tools"
 if ! cmp -s scripts/lint-js/package-lock.json "$tools/installed"; then
 	cp scripts/lint-js/package*.json "$tools/"

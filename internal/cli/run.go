@@ -9,6 +9,7 @@ import (
 
 	"github.com/prometeu-go/prometeu"
 	"github.com/prometeu-go/prometeu/core/shell"
+	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/cli/watch"
 	"github.com/prometeu-go/prometeu/internal/games"
@@ -24,6 +25,7 @@ a frame, F3 shows costs, F7 saves a screenshot, F8 a GIF, and Esc quits.`
 type run struct {
 	*play.Run
 	watching bool
+	web      webFlags
 	// builds gives the game again whenever it changes, with --watch.
 	builds <-chan watch.Build
 }
@@ -35,6 +37,9 @@ func newRun(cmd *cobra.Command, flags *play.Flags) (*run, error) {
 
 // play runs the console to its end, and gives that end as an exit code.
 func (r *run) play(cartridge *cart.Cartridge) error {
+	if r.web.enabled {
+		return r.serveWeb(cartridge)
+	}
 	r.Starting = func(console *shell.Shell) (play.Swapper, error) {
 		w, err := r.watch(console)
 		return w.swap, err
@@ -47,6 +52,7 @@ func (r *run) play(cartridge *cart.Cartridge) error {
 func newRunCommand() *cobra.Command {
 	var flags play.Flags
 	var watching bool
+	var web webFlags
 	cmd := &cobra.Command{
 		Use:   "run [PATH]",
 		Short: "Play a game",
@@ -56,15 +62,19 @@ the project here, or else the demo.
 ` + keysHelp,
 		Example: `  prometeu run
   prometeu run my-game --watch
+  prometeu run my-game --web --watch
   prometeu run game.pmc --use gfx=term --recover
   prometeu run --headless --frames 600 --screenshot last.png --wav sound.wav`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := web.check(); err != nil {
+				return command.Usage(err)
+			}
 			r, err := newRun(cmd, &flags)
 			if err != nil {
 				return err
 			}
-			r.watching = watching
+			r.watching, r.web = watching, web
 			if len(args) == 0 && !project.Exists(".") {
 				r.Options.Unseen = r.playUnseen
 				return r.playEmbedded(games.Demo())
@@ -74,6 +84,7 @@ the project here, or else the demo.
 	}
 	flags.Register(cmd)
 	cmd.Flags().BoolVar(&watching, "watch", false, "reload when the game's files change, and swap in a plugin when it is rebuilt")
+	web.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("replay", "watch")
 	return cmd
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -28,7 +27,7 @@ const patience = 5 * time.Minute
 
 // BuildRuntime builds the web runtime beside a command that is, or will be, in a folder.
 func BuildRuntime(repository, folder string) (runtimes.Runtime, error) {
-	build := exec.Command("scripts/build-web.sh", filepath.Join(folder, runtimes.Folder, string(runtimes.Web)))
+	build := exec.Command("scripts/build-runtime.sh", folder, string(runtimes.Web))
 	build.Dir = repository
 	if output, err := build.CombinedOutput(); err != nil {
 		return runtimes.Runtime{}, fmt.Errorf("building the web runtime: %w\n%s", err, output)
