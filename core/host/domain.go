@@ -64,6 +64,9 @@ func (d *Domain) Endpoint() Endpoint { return d.endpoint }
 // Serving reports whether the domain has an endpoint that is given the game's calls.
 func (d *Domain) Serving() bool { return d.endpoint != nil && !d.held }
 
+// Serves reports whether the present endpoint announced a call. An optional one is sent only then.
+func (d *Domain) Serves(call int) bool { return d.endpoint != nil && d.endpoint.Info().Served[call] }
+
 // Commands takes packed commands, which it copies.
 func (d *Domain) Commands(packed []byte) error {
 	if d.commands == nil {

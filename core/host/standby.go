@@ -51,7 +51,7 @@ func (r requirements) start(ctx context.Context, plugin Plugin, target state) (*
 
 func (r requirements) check(info Info) error {
 	for i, call := range r.site.Contract.Calls {
-		if !info.Served[i] && (call.Console || slices.Contains(r.needs, i)) {
+		if !info.Served[i] && (call.Console && !call.Optional || slices.Contains(r.needs, i)) {
 			return &wire.BadMetadata{Problem: fmt.Sprintf(
 				"it doesn't serve the call %s version %d, which this game needs (its contract is version %d, the console's %d)",
 				call.Name, call.Version, info.ContractVersion, r.site.Contract.Version)}

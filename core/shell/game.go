@@ -53,6 +53,7 @@ func (s *Shell) boot(cartridge *cart.Cartridge) error {
 	s.game = &game{cartridge: cartridge}
 	s.setPaused(false)
 	s.overlay.setTitle(cartridge.Manifest.Title)
+	s.overlay.setIcon(cartridge.Icon)
 	next := session.Game{Cartridge: cartridge, Seed: s.chooseSeed()}
 	if s.options.hasDisk() {
 		if err := s.openWorkspace(); err != nil {

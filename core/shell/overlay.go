@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/prometeu-go/prometeu/core/host"
@@ -17,6 +18,7 @@ type overlay struct {
 	lastFrame  *gfx.Frame
 
 	title  string
+	icon   []byte
 	paused bool
 	// cover hides the whole game and holds its sound. It is a crash screen or a question.
 	cover *gfx.Frame
@@ -34,6 +36,13 @@ func (o *overlay) setTitle(title string) {
 	const longest = 200
 	o.title = wire.PrintableLine(title[:min(len(title), longest)])
 	o.sendTitle()
+}
+
+func (o *overlay) setIcon(icon []byte) {
+	if !bytes.Equal(icon, o.icon) {
+		o.icon = icon
+		o.sendIcon()
+	}
 }
 
 func (o *overlay) setPaused(paused bool) {
@@ -74,6 +83,9 @@ func (o *overlay) resend(d *host.Domain) {
 	case o.gfx:
 		o.showsLastFrame = o.paused
 		o.sendTitle()
+		if len(o.icon) > 0 {
+			o.sendIcon()
+		}
 		o.sendPicture()
 	case o.audio:
 		o.sendPause()
@@ -116,6 +128,14 @@ func (o *overlay) sendTitle() {
 	var batch gfx.Batch
 	batch.Title(o.title)
 	o.gfx.Tell(batch)
+}
+
+func (o *overlay) sendIcon() {
+	if o.gfx.Serves(gfx.CallIcon) {
+		var batch gfx.Batch
+		batch.Icon(o.icon)
+		o.gfx.Tell(batch)
+	}
 }
 
 func (o *overlay) sendPause() {

@@ -75,6 +75,9 @@ func writeCalls(page *bytes.Buffer, c *contract.Contract, heading string, consol
 		if call.Console != console {
 			continue
 		}
+		if call.Optional {
+			call.Doc += " A plugin need not serve it."
+		}
 		fmt.Fprintf(page, "| `%s` | `%s` v%d | %d | %s |\n", signature(call), call.Name, call.Version, call.Cost, cell(call.Doc))
 	}
 }

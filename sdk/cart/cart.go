@@ -15,6 +15,7 @@ import (
 	"io/fs"
 
 	"github.com/prometeu-go/prometeu/sdk/cart/pack"
+	"github.com/prometeu-go/prometeu/sdk/internal/icon"
 	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
 
@@ -88,7 +89,7 @@ func read(files container) (*Cartridge, error) {
 	}
 	cartridge := &Cartridge{Manifest: manifest, Program: program, Assets: assets}
 	if cartridge.Icon, err = files.read(IconFile, MaxIconSize); err == nil {
-		if err := checkIcon(cartridge.Icon); err != nil {
+		if err := icon.Check(cartridge.Icon); err != nil {
 			return nil, fmt.Errorf("%s: %w", IconFile, err)
 		}
 	} else if !errors.Is(err, fs.ErrNotExist) {

@@ -29,6 +29,7 @@ func TestIncoherentContractsAreRefused(t *testing.T) {
 		{`"name": "tick"`, `"name": "tock"`, `needs the console call "tick"`},
 		{`"name": "read"`, `"name": "tick"`, "a name and version of its own"},
 		{`"type": "int"`, `"type": "integer"`, `unknown type "integer"`},
+		{`"console": true`, `"console": true, "optional": true`, `an "optional" call`},
 		{`"filled"`, `"int"`, "one filled result"},
 		{`"bad_window": "BadRange"`, `"bad_window": "Nope"`, "bad_window"},
 		{`{"name": "Ok"}`, `{"name": "BadRange"}`, "a name of its own"},

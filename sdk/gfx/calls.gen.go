@@ -94,6 +94,13 @@ type Calls interface {
 	Title(text string)
 }
 
+// IconCall is a call that an implementation of Calls may leave out.
+type IconCall interface {
+	// Gives the game's icon, for a window: a PNG file of at most 1024 x 1024 pixels. An empty one takes
+	// it away, and a damaged one is ignored.
+	Icon(file []byte)
+}
+
 // The calls' indices in the contract.
 const (
 	CallClear         = 0
@@ -120,6 +127,7 @@ const (
 	CallTick          = 21
 	CallOverlay       = 22
 	CallTitle         = 23
+	CallIcon          = 24
 )
 
 // Bind makes an implementation ready for a plugin's Open to return.
@@ -260,6 +268,11 @@ func Bind(calls Calls) plugin.Handler {
 		case CallTitle:
 			text, _ := args.Blob(0)
 			calls.Title(string(text))
+		case CallIcon:
+			if calls, has := calls.(IconCall); has {
+				file, _ := args.Blob(0)
+				calls.Icon(file)
+			}
 		}
 	}
 	query := func(call int, args []wire.Value) []wire.Value {
@@ -393,6 +406,11 @@ func (batch *Batch) Overlay(pixels []byte) {
 // Title appends the command title.
 func (batch *Batch) Title(text string) {
 	*batch = wire.AppendCommand(*batch, CallTitle, wire.Str(text))
+}
+
+// Icon appends the command icon.
+func (batch *Batch) Icon(file []byte) {
+	*batch = wire.AppendCommand(*batch, CallIcon, wire.Bytes(file))
 }
 
 // Effects sends what the domain may ask of the console.

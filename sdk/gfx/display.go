@@ -9,7 +9,7 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
-// Display shows finished frames somewhere. It may also be a [Titled], a [plugin.Device]
+// Display shows finished frames somewhere. It may also be a [Titled], an [Iconed], a [plugin.Device]
 // and an [io.Closer]. Their methods are called on another goroutine than Show, and
 // Release and Close may come in the middle of a Show that is slow.
 type Display interface {

@@ -3,6 +3,8 @@ package gfx
 import (
 	"image"
 	"image/color"
+
+	"github.com/prometeu-go/prometeu/sdk/internal/icon"
 )
 
 // Iconed is a [Display] that has a place for the game's icon.
@@ -48,4 +50,19 @@ func average(picture image.Image, area image.Rectangle) color.Color {
 	}
 	count := uint64(area.Dx() * area.Dy())
 	return color.RGBA64{R: uint16(red / count), G: uint16(green / count), B: uint16(blue / count), A: uint16(alpha / count)}
+}
+
+// Icon implements [IconCall]. The file is decoded here, inside the plugin's sandbox, and only for a display that shows it.
+func (d *domain) Icon(file []byte) {
+	display, showsIcons := d.display.(Iconed)
+	if !showsIcons {
+		return
+	}
+	if len(file) == 0 {
+		display.SetIcon(nil)
+	} else if picture, err := icon.Decode(file); err != nil {
+		d.odd("icon", "the icon was ignored: %v", err)
+	} else {
+		display.SetIcon(IconSizes(picture))
+	}
 }

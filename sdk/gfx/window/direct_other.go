@@ -1,4 +1,4 @@
-//go:build cgo && (!linux || wayland)
+//go:build cgo && !windows && (!linux || wayland)
 
 package window
 
@@ -12,5 +12,5 @@ import (
 func surviveCrash(risky func() error) error { return risky() }
 
 func newDirectSurface(*glfw.Window) (surface, error) {
-	return nil, errors.New("that takes X11 on Linux")
+	return nil, errors.New("that takes Windows, or X11 on Linux")
 }

@@ -8,7 +8,7 @@
 // draws. The main thread, where GLFW must live, waits for input. The SDK's presenter puts
 // frames on the screen, and may block on the monitor for as long as it likes.
 //
-// Where OpenGL is missing, or its driver crashes as it starts, frames go straight to the X server, with no shader.
+// Where OpenGL is missing, or its driver crashes as it starts, frames go straight to the X server or to GDI, with no shader.
 //
 // Its settings are scale, the window's first size in multiples of 320 x 180; fullscreen; and
 // opengl=true, which uses OpenGL even where that is emulated on the processor.

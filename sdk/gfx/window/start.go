@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"runtime"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
@@ -91,7 +92,9 @@ func startGLFW() (err error) {
 		if recover() == nil {
 			return
 		}
-		if display := os.Getenv("DISPLAY"); display != "" {
+		if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+			err = errors.New("there is no desktop to open a window on")
+		} else if display := os.Getenv("DISPLAY"); display != "" {
 			err = fmt.Errorf("the display %q can't be opened", display)
 		} else {
 			err = errors.New("there is no display (no DISPLAY reached the plugin)")

@@ -4,6 +4,7 @@ package window
 
 import (
 	"fmt"
+	"image"
 	"runtime"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -14,7 +15,8 @@ import (
 
 // surface puts frames into a window. Only the presenter uses it.
 type surface interface {
-	show(frame *gfx.Frame, where layout) error
+	// Show paints a window of some size black, and the frame over a part of it.
+	Show(frame *gfx.Frame, size image.Point, picture image.Rectangle) error
 }
 
 const plainShader = `#version 120
@@ -63,7 +65,7 @@ type glSurface struct {
 	isCurrent       bool
 }
 
-func (s *glSurface) show(frame *gfx.Frame, where layout) error {
+func (s *glSurface) Show(frame *gfx.Frame, size image.Point, picture image.Rectangle) error {
 	if !s.isCurrent {
 		runtime.LockOSThread() // A context belongs to a thread.
 		s.handle.MakeContextCurrent()
@@ -74,7 +76,7 @@ func (s *glSurface) show(frame *gfx.Frame, where layout) error {
 		}
 		s.isCurrent = true
 	}
-	s.context.Draw(frame, where.size, where.picture)
+	s.context.Draw(frame, size, picture)
 	s.handle.SwapBuffers()
 	return nil
 }

@@ -5,6 +5,7 @@ package window
 import (
 	"fmt"
 	"image"
+	"runtime"
 	"strconv"
 	"sync/atomic"
 
@@ -86,7 +87,7 @@ func (w *window) measure() {
 // Show implements [gfx.Display].
 func (w *window) Show(frame *gfx.Frame) error {
 	if current := *w.layout.Load(); current.size.X > 0 && current.size.Y > 0 {
-		return w.surface.show(frame, current)
+		return w.surface.Show(frame, current.size, current.picture)
 	}
 	return nil
 }
@@ -97,6 +98,13 @@ func (w *window) SetTitle(title string) {
 		title = consoleName
 	}
 	w.later(func() { w.handle.SetTitle(title) })
+}
+
+// SetIcon implements [gfx.Iconed].
+func (w *window) SetIcon(sizes []image.Image) {
+	if runtime.GOOS != "darwin" { // where a window has no icon, and GLFW takes this for a mistake
+		w.later(func() { w.handle.SetIcon(sizes) })
+	}
 }
 
 // Activate shows the window.
