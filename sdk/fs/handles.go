@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -240,6 +241,12 @@ func (s *Store) replace(h *handle) error {
 		return err
 	}
 	h.closeFile()
+	// Some of Windows's disks replace no file that is open, under any name. A reader with a link of its own opens that again.
+	for _, reader := range s.Handles {
+		if reader.Mode == FsModeRead && reader.Temp != "" && runtime.GOOS == "windows" {
+			reader.closeFile()
+		}
+	}
 	return s.root.Rename(h.Temp, h.Path)
 }
 

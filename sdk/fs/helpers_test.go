@@ -19,7 +19,7 @@ type game struct {
 	lease  *fs.Lease
 }
 
-func newGame(t testing.TB) *game { return gameIn(t, filepath.Join(t.TempDir(), "saves", "7")) }
+func newGame(t testing.TB) *game { return gameIn(t, filepath.Join(fs.TempFolder(t), "saves", "7")) }
 
 func gameIn(t testing.TB, folder string) *game {
 	t.Helper()

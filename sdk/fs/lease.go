@@ -57,7 +57,7 @@ func (l *Lease) sweep() {
 	_ = fs.WalkDir(l.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && isTemp(entry.Name()) {
 			if owner := consoleOf(entry.Name()); owner == l.console || l.abandoned(owner, entry) {
-				_ = l.root.Remove(name)
+				_ = diskFolder{l.root}.Remove(name)
 			}
 		}
 		return nil

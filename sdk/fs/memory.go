@@ -38,7 +38,7 @@ func (m *MemoryFolder) find(name string) (*node, error) {
 
 func (m *MemoryFolder) findParent(name string) (parent *node, base string, err error) {
 	if parent, err = m.find(path.Dir(name)); err == nil && parent.isFile {
-		err = syscall.ENOTDIR
+		err = errNotFolder
 	}
 	return parent, path.Base(name), err
 }

@@ -24,10 +24,10 @@ func statusOf(err error) FsStatus {
 		return StatusNotFound
 	case errors.Is(err, fs.ErrPermission):
 		return StatusDenied
-	case !errors.As(err, &errno): // os.Root's own refusal of a link that leads outside
+	case !errors.As(err, &errno): // errNotFolder, or os.Root's own refusal of a link that leads outside
 		return StatusBadPath
 	}
-	switch errno {
+	switch unixErrno(errno) {
 	case syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG:
 		return StatusFull
 	case syscall.EROFS:

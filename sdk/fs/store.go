@@ -29,7 +29,8 @@ const (
 // A Store implements Calls on the session's folder. Embed it to change one call.
 type Store struct {
 	session *plugin.Session
-	root    Folder // nil until the first call opens the session's
+	root    Folder   // nil until the first call opens the session's
+	disk    *os.Root // what root lies on, if the store opened it
 	state
 	usage  usage
 	buffer []byte
@@ -50,8 +51,8 @@ func (s *Store) Shutdown() {
 	for _, h := range s.Handles {
 		h.closeFile()
 	}
-	if disk, isDisk := s.root.(diskFolder); isDisk {
-		_ = disk.Close() // nothing is written through a folder's descriptor
+	if s.disk != nil {
+		_ = s.disk.Close() // nothing is written through a folder's descriptor
 	}
 }
 
@@ -66,7 +67,7 @@ func (s *Store) begin() error {
 			s.session.Odd("folder", "nothing can be saved: %v", err)
 			return failure(StatusIo)
 		}
-		s.root = diskFolder{root}
+		s.disk, s.root = root, withExactNames(diskFolder{root})
 	}
 	for _, temp := range s.Trash {
 		_ = s.root.RemoveAll(temp) // whatever stays, the lease sweeps
