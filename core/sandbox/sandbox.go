@@ -20,6 +20,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 )
 
@@ -124,6 +125,9 @@ func Start(launch Launch) (*Process, error) {
 // runningExecutable keeps to the ordinary path while that holds, since tools show a process by its file's name.
 func runningExecutable(path string) string {
 	const alias = "/proc/self/exe"
+	if runtime.GOOS != "linux" { // Wine shows Linux's /proc too
+		return path
+	}
 	running, err := os.Stat(alias)
 	if named, _ := os.Stat(path); err != nil || os.SameFile(running, named) {
 		return path

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 
 	"github.com/hashicorp/go-hclog"
@@ -37,6 +38,10 @@ func Serve(p Plugin) {
 		if !slices.Contains(os.Args[1:], "--attach") {
 			fmt.Fprintf(stderr, "This is %s, a Prometeu plugin. A console starts it:\n\n\tprometeu run --use DOMAIN=%s\n\n"+
 				"To debug it, start it with --attach.\n", p.Name, os.Args[0])
+			os.Exit(2)
+		}
+		if runtime.GOOS == "windows" {
+			fmt.Fprintln(stderr, "--attach doesn't work on Windows, where any user could connect. Attach your debugger to the running plugin.")
 			os.Exit(2)
 		}
 		config.Test = awaitConsole()

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,6 +33,10 @@ const (
 	firstInheritedFD = 3
 )
 
+// usesLoopback says that go-plugin connects over TCP, where any user of the machine could connect too, or listen in a plugin's place.
+// Each end then proves itself by a certificate that is made for this launch, and passed in the environment and the handshake.
+const usesLoopback = runtime.GOOS == "windows"
+
 // Launch starts a plugin and connects to it; nothing has been sent yet. A plugin
 // that ran and failed gives a *fault.Fault, and one that couldn't be run an ordinary error.
 func Launch(ctx context.Context, plugin Plugin, site host.Site) (*Process, error) {
@@ -47,6 +52,7 @@ func launch(p *Process) (*Process, error) {
 		Logger:           hclog.NewNullLogger(),
 		GRPCDialOptions:  []grpc.DialOption{grpcstream.OnlyExchange()},
 		SkipHostEnv:      true,
+		AutoMTLS:         usesLoopback,
 		StartTimeout:     wire.Forever, // connect keeps the deadline, which a suspended core mustn't run down
 	}
 	configure := p.configureChild
@@ -74,6 +80,9 @@ func launch(p *Process) (*Process, error) {
 }
 
 func (p *Process) configureAttached(config *goplugin.ClientConfig) error {
+	if usesLoopback {
+		return errors.New("a plugin can't be attached on Windows, where its connection couldn't be authenticated")
+	}
 	pid, socket, _ := strings.Cut(p.Plugin.Attach, ":")
 	var err error
 	if p.pid, err = strconv.Atoi(pid); err != nil || socket == "" {

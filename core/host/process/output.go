@@ -18,7 +18,9 @@ import (
 
 const (
 	lineLimit = 1024
-	tailLines = 24
+	// handshakeLimit leaves room for a certificate.
+	handshakeLimit = 8 << 10
+	tailLines      = 24
 	// linesPerSecond is how much of a plugin's output reaches the log.
 	linesPerSecond = 1000
 )
@@ -82,17 +84,17 @@ func handshakeStart(line string) int {
 	return -1
 }
 
-// readLines cuts each line to lineLimit bytes.
+// readLines cuts each line to lineLimit bytes, unless it is a handshake.
 func readLines(in io.Reader, each func(string)) {
-	lines := bufio.NewReaderSize(in, lineLimit)
+	lines := bufio.NewReaderSize(in, handshakeLimit)
 	for {
 		start, cut, err := lines.ReadLine()
 		if err != nil {
 			return
 		}
 		line := string(start)
-		if cut {
-			line += "..."
+		if len(line) > lineLimit && (cut || handshakeStart(line) < 0) {
+			line = line[:lineLimit] + "..."
 		}
 		each(line)
 		for cut && err == nil {

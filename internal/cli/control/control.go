@@ -1,14 +1,16 @@
 // Package control lets ps and swap reach a running console.
 //
 // Each console listens on PID.sock in a folder that only its user can enter,
-// and answers one JSON request on each connection.
+// and answers one JSON request on each connection. On Windows that file names a port, and a secret.
 package control
 
 import (
 	"context"
+	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -16,7 +18,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/prometeu-go/prometeu/core/shell"
@@ -24,11 +25,15 @@ import (
 	"github.com/prometeu-go/prometeu/internal/userdir"
 )
 
-const socketExtension = ".sock"
+const (
+	socketExtension = ".sock"
+	maxRequestSize  = 16 << 20
+)
 
 // A request without a swap asks for the status.
 type request struct {
-	Swap *config.Choice `json:"swap,omitempty"`
+	Secret string         `json:"secret,omitempty"`
+	Swap   *config.Choice `json:"swap,omitempty"`
 }
 
 type response struct {
@@ -55,21 +60,19 @@ func Serve(console Console) (stop func(), err error) {
 		return nil, err
 	}
 	_ = os.Remove(path) // a killed console may have had this pid
-	listener, err := net.Listen("unix", path)
+	listener, secret, err := listen(path)
 	if err != nil {
 		return nil, err
-	}
-	if err := os.Chmod(path, 0o600); err != nil {
-		return nil, errors.Join(err, listener.Close())
 	}
 	var answering sync.WaitGroup
 	answering.Go(func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			answering.Go(func() { console.answer(conn) })
+			answering.Go(func() { console.answer(conn, secret) })
 		}
 	})
 	return func() {
 		_ = listener.Close()
+		_ = os.Remove(path) // a Unix socket has gone already
 		answering.Wait()
 	}, nil
 }
@@ -77,12 +80,15 @@ func Serve(console Console) (stop func(), err error) {
 // patience is how long either end waits for what should come at once.
 const patience = time.Second
 
-func (c Console) answer(conn net.Conn) {
+func (c Console) answer(conn net.Conn, secret string) {
 	defer conn.Close()
 	_ = conn.SetReadDeadline(time.Now().Add(patience))
 	var asked request
 	var answer response
-	err := json.NewDecoder(conn).Decode(&asked)
+	err := json.NewDecoder(io.LimitReader(conn, maxRequestSize)).Decode(&asked)
+	if subtle.ConstantTimeCompare([]byte(asked.Secret), []byte(secret)) == 0 {
+		return
+	}
 	if err == nil && asked.Swap != nil {
 		answer.Pause, err = c.Swap(*asked.Swap)
 	}
@@ -100,8 +106,8 @@ func exchange(ctx context.Context, pid int, asked request) (answer response, err
 	if err != nil {
 		return answer, err
 	}
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", path)
-	if errors.Is(err, syscall.ECONNREFUSED) && isOld(path) {
+	conn, secret, err := dial(ctx, path)
+	if isRefusal(err) && isOld(path) {
 		_ = os.Remove(path) // a killed console left it
 	}
 	if err != nil {
@@ -109,6 +115,7 @@ func exchange(ctx context.Context, pid int, asked request) (answer response, err
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	asked.Secret = secret
 	if err = json.NewEncoder(conn).Encode(asked); err == nil {
 		err = json.NewDecoder(conn).Decode(&answer)
 	}

@@ -72,7 +72,7 @@ func Unpack(source io.Reader, folder string) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(draft)
+	defer remove(draft)
 	if err := extract(source, draft); err != nil {
 		return err
 	}
@@ -83,10 +83,19 @@ func Unpack(source io.Reader, folder string) error {
 		return nil
 	}
 	// What is in the way has been damaged.
-	if err = errors.Join(os.RemoveAll(folder), os.Rename(draft, folder)); AreIn(folder) {
+	if err = errors.Join(remove(folder), os.Rename(draft, folder)); AreIn(folder) {
 		return nil
 	}
 	return err
+}
+
+// remove removes a folder of files. RemoveAll would fail under older versions of Wine.
+func remove(folder string) error {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		_ = os.Remove(filepath.Join(folder, entry.Name())) // whatever stays keeps the folder from going
+	}
+	return os.Remove(folder)
 }
 
 func extract(source io.Reader, folder string) error {
