@@ -32,6 +32,8 @@ type Contract struct {
 	Doc     string `json:"doc,omitempty"`
 	// Checkpoint is "tick" (the default) or "reply": which replies carry the state.
 	Checkpoint string `json:"checkpoint,omitempty"`
+	// CheckpointEvery, if set, lets a tick leave the state untold unless its frame is a multiple of this.
+	CheckpointEvery int64 `json:"checkpoint_every,omitempty"`
 	// CheckpointDoc describes the checkpoint's bytes, which move between plugins.
 	CheckpointDoc string `json:"checkpoint_doc,omitempty"`
 	// AssetDoc describes the payloads that the domain is handed.
@@ -169,7 +171,12 @@ func (c *Contract) TicksAlways() bool { return c.Ticks == "always" }
 // OutlivesGames reports whether the domain's plugin is kept, and reset, when another game starts.
 func (c *Contract) OutlivesGames() bool { return c.Lifetime == "console" }
 
-// CheckpointsAfter reports whether the reply to a request must carry the state.
+// MayPostponeCheckpoint reports whether the tick of a frame may leave the state untold.
+func (c *Contract) MayPostponeCheckpoint(frame int64) bool {
+	return c.CheckpointEvery > 0 && frame%c.CheckpointEvery != 0
+}
+
+// CheckpointsAfter reports whether the reply to a request carries the state, unless it may be postponed.
 // The call is the request's query, or -1 if it has none.
 func (c *Contract) CheckpointsAfter(call int) bool {
 	return c.Checkpoint == "reply" || call >= 0 && c.Calls[call].Name == Tick

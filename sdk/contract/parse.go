@@ -38,6 +38,8 @@ func (c *Contract) Validate() error {
 		return errors.New(`"version" must be 1 or more`)
 	case !slices.Contains([]string{"", "tick", "reply"}, c.Checkpoint):
 		return errors.New(`"checkpoint" must be "tick" or "reply"`)
+	case c.CheckpointEvery != 0 && (uint64(c.CheckpointEvery) > 60 || c.Checkpoint == "reply" || !c.TicksAlways()):
+		return errors.New(`"checkpoint_every" must be 1 to 60, in a domain whose "checkpoint" is "tick" and whose "ticks" is "always"`)
 	case !slices.Contains([]string{"", "on_work", "always"}, c.Ticks):
 		return errors.New(`"ticks" must be "on_work" or "always"`)
 	case !slices.Contains([]string{"", "read", "write"}, c.Path):

@@ -47,6 +47,13 @@ type State interface {
 	Restore(checkpoint []byte) error
 }
 
+// A LargeState is a State whose checkpoint can be too large to make and compare in every frame.
+type LargeState interface {
+	// Changed reports whether Checkpoint may differ from the last one that was made or restored,
+	// and whether it is large enough to be worth postponing, where the contract allows that.
+	Changed() (changed, large bool)
+}
+
 // Stateless is the State of a domain that has none. Embed it.
 type Stateless struct{}
 

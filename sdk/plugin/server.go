@@ -32,7 +32,9 @@ type Server struct {
 	// calls turns an index in the core's contract into one in the plugin's, or -1.
 	calls      []int
 	checkpoint []byte // the last one sent or restored
-	reply      wire.Reply
+	// untold is about how many bytes of requests the console has had to keep since the state was last told.
+	untold int
+	reply  wire.Reply
 }
 
 // Handle answers a request. The reply, and all that it points to, is valid until the next call.
@@ -103,6 +105,7 @@ func (s *Server) greet(request *wire.Request) error {
 func (s *Server) answer(request *wire.Request) error {
 	state := s.handler.State
 	s.session.seq = request.Seq
+	s.untold += requestOverhead + len(request.Data)
 	switch request.Op {
 	case wire.OpCall:
 		return s.call(request)
@@ -118,7 +121,7 @@ func (s *Server) answer(request *wire.Request) error {
 			holder.DropAsset(request.Args[0].Int)
 		}
 	case wire.OpRestore:
-		s.checkpoint = append(s.checkpoint[:0], request.Data...)
+		s.checkpoint, s.untold = append(s.checkpoint[:0], request.Data...), 0
 		return state.Restore(wire.Keep(request.Data))
 	case wire.OpActivate:
 		s.session.emitTo(s.Emit)
@@ -150,13 +153,33 @@ func (s *Server) call(request *wire.Request) error {
 	}
 	s.reply.Effects = s.session.effects
 	if s.handler.Contract.CheckpointsAfter(query) {
-		s.reply.State = wire.StateUnchanged
-		if checkpoint := s.handler.State.Checkpoint(); !bytes.Equal(checkpoint, s.checkpoint) {
-			s.checkpoint = append(s.checkpoint[:0], checkpoint...)
-			s.reply.State, s.reply.Checkpoint = wire.StateChanged, s.checkpoint
-		}
+		s.tellState(request)
 	}
 	return nil
+}
+
+// The console keeps every request until a reply tells the state, so a checkpoint is postponed only while those are few.
+const (
+	requestOverhead = 256
+	mostUntold      = 4 << 20
+)
+
+func (s *Server) tellState(request *wire.Request) {
+	changed, large := true, false
+	if state, is := s.handler.State.(LargeState); is {
+		changed, large = state.Changed()
+	}
+	if changed && large && s.untold < mostUntold && wire.MayPostponeCheckpoint(s.handler.Contract, request) {
+		return
+	}
+	s.reply.State, s.untold = wire.StateUnchanged, 0
+	if !changed {
+		return
+	}
+	if checkpoint := s.handler.State.Checkpoint(); !bytes.Equal(checkpoint, s.checkpoint) {
+		s.checkpoint = append(s.checkpoint[:0], checkpoint...)
+		s.reply.State, s.reply.Checkpoint = wire.StateChanged, s.checkpoint
+	}
 }
 
 func (s *Server) runCommands(batch []byte) error {

@@ -43,7 +43,7 @@ func CheckReply(c *contract.Contract, request *Request, reply *Reply) error {
 	if err := checkResults(c, request, reply.Results); err != nil {
 		return err
 	}
-	if request.Op == OpCall && reply.State == StateUntold && c.CheckpointsAfter(request.Call) {
+	if request.Op == OpCall && reply.State == StateUntold && c.CheckpointsAfter(request.Call) && !MayPostponeCheckpoint(c, request) {
 		return &BadReply{"a reply without its checkpoint"}
 	}
 	if len(reply.Checkpoint) > MaxCheckpoint {
@@ -53,6 +53,11 @@ func CheckReply(c *contract.Contract, request *Request, reply *Reply) error {
 		return &BadReply{"an effect in a reply to no call"}
 	}
 	return CheckEffects(c, reply)
+}
+
+// MayPostponeCheckpoint reports whether a request that is due a checkpoint may be answered without one.
+func MayPostponeCheckpoint(c *contract.Contract, request *Request) bool {
+	return len(request.Args) > 0 && c.MayPostponeCheckpoint(request.Args[0].Int)
 }
 
 var announcementResults = []contract.Field{{Name: "announcement", Type: contract.Str}}
