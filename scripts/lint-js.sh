@@ -1,7 +1,7 @@
 #!/bin/sh
 # Checks the types of the web page's JavaScript, and lints it. The pinned tools go in a hidden folder, where Go doesn't look.
 set -eu
-command -v npm >/dev/null || scripts/packages.sh node
+command -v npm >/dev/null || { echo "lint-js.sh: this needs Node.js 26, from https://nodejs.org" >&2 && exit 1; }
 tools=bin/.lint-js
 mkdir -p "$tools"
 if ! cmp -s scripts/lint-js/package-lock.json "$tools/installed"; then

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: packages.sh GROUP...   (build, node, ship, test, test-targets, bench)
+# Usage: packages.sh GROUP...   (build, ship, test, test-targets, bench)
 # Installs the system packages that those groups lack. Where it can't, it prints how and still
 # succeeds, so that the caller goes on with what can be built.
 set -eu
@@ -12,7 +12,6 @@ for group in "$@"; do
 	test) wanted="$wanted xvfb xauth libgl1-mesa-dri xdotool pulseaudio pulseaudio-utils libasound2-plugins
 		pipewire pipewire-pulse wireplumber tmux python3-grpcio vorbis-tools flac lame chromium firefox-esr"
 		unpack=pipewire-alsa ;;
-	node) wanted="$wanted nodejs npm" ;;
 	ship) wanted="$wanted gcc-mingw-w64-x86-64-win32 zip" ;;
 	test-targets) wanted="$wanted wine wine64 qemu-user xvfb xauth libgl1-mesa-dri xdotool x11-utils pulseaudio pulseaudio-utils" ;;
 	bench) wanted="$wanted lua5.4 luajit love chromium xvfb xauth libgl1-mesa-dri" ;;
