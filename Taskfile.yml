@@ -74,7 +74,7 @@ tasks:
   bench:
     desc: Measure Prometeu beside its peers (./task bench -- SUITE for one suite)
     cmds:
-      - scripts/packages.sh build bench
+      - scripts/packages.sh build ship bench
       - go run ./internal/bench {{.CLI_ARGS}}
 
   install:

@@ -29,6 +29,7 @@ func suites() []suite {
 		{"console", "Starting, and running at 60 Hz", consoleSuite},
 		{"embed", "The embedding API", embedSuite},
 		{"web", "Web bundles, in Chromium", webSuite},
+		{"bundle", "Native bundles", bundleSuite},
 		{"swap", "Swap and recovery, with 64 MiB of images resident", swapSuite},
 		{"sandbox", "What confinement adds", sandboxSuite},
 		{"outputs", "The files that run writes", outputsSuite},

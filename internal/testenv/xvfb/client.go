@@ -17,6 +17,7 @@ const (
 	getGeometry         = 14
 	queryTree           = 15
 	internAtom          = 16
+	getProperty         = 20
 	sendEvent           = 25
 	getImage            = 73
 )
@@ -102,14 +103,36 @@ func (c *client) grab(part image.Rectangle) (*image.RGBA, error) {
 func (c *client) askToClose(window uint32) error {
 	var atoms []uint32
 	for _, name := range []string{"WM_PROTOCOLS", "WM_DELETE_WINDOW"} {
-		reply, err := c.ask(internAtom, 0, append(words(uint32(len(name))), padded(name)...))
+		atom, err := c.atom(name)
 		if err != nil {
 			return err
 		}
-		atoms = append(atoms, order.Uint32(reply[8:]))
+		atoms = append(atoms, atom)
 	}
 	const clientMessageOfWords = 33 | 32<<8
 	return c.send(sendEvent, 0, words(window, 0, clientMessageOfWords, window, atoms[0], atoms[1], 0, 0, 0, 0))
+}
+
+func (c *client) atom(name string) (uint32, error) {
+	reply, err := c.ask(internAtom, 0, append(words(uint32(len(name))), padded(name)...))
+	if err != nil {
+		return 0, err
+	}
+	return order.Uint32(reply[8:]), nil
+}
+
+// property gives the first MiB of a window's property, which is empty if it can't be read.
+func (c *client) property(window uint32, name string) []byte {
+	atom, err := c.atom(name)
+	if err != nil {
+		return nil
+	}
+	const anyType = 0
+	reply, err := c.ask(getProperty, 0, words(window, atom, anyType, 0, 1<<18))
+	if err != nil {
+		return nil
+	}
+	return reply[32:]
 }
 
 func (c *client) send(request, detail uint32, body []byte) error {

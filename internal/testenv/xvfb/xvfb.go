@@ -12,9 +12,11 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
+	"image/color"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -129,6 +131,18 @@ func (s *Server) Grab(part image.Rectangle) (*image.RGBA, error) { return s.clie
 
 // AskToClose does what a window manager does when the user clicks a window's close button.
 func (s *Server) AskToClose(window Window) error { return s.client.askToClose(window.ID) }
+
+// IconColors gives the pixels of the first size of a window's icon, if it has one.
+func (s *Server) IconColors(window Window) (colors []color.NRGBA) {
+	icon := s.client.property(window.ID, "_NET_WM_ICON")
+	if len(icon) == 0 {
+		return nil
+	}
+	for pixel := range slices.Chunk(icon[8:][:4*order.Uint32(icon)*order.Uint32(icon[4:])], 4) {
+		colors = append(colors, color.NRGBA{R: pixel[2], G: pixel[1], B: pixel[0], A: pixel[3]})
+	}
+	return colors
+}
 
 // OnlyWindow is the one window that shows, with its pixels.
 func (s *Server) OnlyWindow() (Window, *image.RGBA, error) {
