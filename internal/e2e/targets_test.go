@@ -35,9 +35,10 @@ func wantNativeResults(m *machine, target runtimes.Target, play func(bundle stri
 
 // emulator runs a command where the kernel hands programs for arm64 to qemu, as the console and its plugins start one another.
 // It is for a namespace, which from Linux 6.7 has a table of formats of its own: the machine's is left alone.
+// The flag P keeps argument 0, by which the sandbox's helpers know their roles.
 const emulator = `#!/bin/sh -e
 mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
-printf %s ':arm64:M:16:\x02\x00\xb7\x00::'"$(command -v qemu-aarch64):" >/proc/sys/fs/binfmt_misc/register
+printf %s ':arm64:M:16:\x02\x00\xb7\x00::'"$(command -v qemu-aarch64):P" >/proc/sys/fs/binfmt_misc/register
 exec "$@"
 `
 

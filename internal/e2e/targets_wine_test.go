@@ -175,7 +175,8 @@ func (p pc) testConsole() {
 func (p pc) testPortsAndJob() {
 	p.bundle(bundledGame)
 	c := p.startWindows("game.exe")
-	status, ports := p.awaitFrames(c, 1), p.ports()
+	p.awaitFrames(c, 1)
+	ports := p.ports()
 	if len(ports) != 6 {
 		p.t.Errorf("five plugins and the console listen at %q", ports)
 	}
@@ -202,9 +203,9 @@ func (p pc) testPortsAndJob() {
 	}
 	p.awaitFrames(c, 5)
 
-	p.kill(status.Pid)
-	c.wait(1)
-	eventually(p.t, "the plugins' end", func() bool { return len(p.ports()) == 0 })
+	// Only its job tells the player that the launcher has gone.
+	p.must(c.cmd.Process.Kill())
+	eventually(p.t, "the end of the player and its plugins", func() bool { return len(p.ports()) == 0 })
 }
 
 // ask sends a request for the status, with no secret, to a port of this test's console.

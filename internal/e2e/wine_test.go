@@ -51,7 +51,7 @@ func newWine(t *testing.T) *wine {
 	w.kernel = m.startProgram("wineserver", "--foreground", "--persistent")
 	t.Cleanup(func() { m.startProgram("wineserver", "--kill").wait(0) })
 	eventually(t, "Wine's server", func() bool { return len(w.sockets()) > 0 })
-	m.startProgram("wine", "wineboot", "--init").wait(0)
+	m.startProgram("wine", "cmd", "/c", "exit").wait(0) // the first program fills the prefix
 	library := "prefix/drive_c/windows/system32/bcryptprimitives.dll"
 	if _, err := os.Stat(m.path(library)); err != nil {
 		m.startProgram(mingw, "-shared", "-nostdlib", "-Wl,-e,0", "-o", library, "prefix/random.def").wait(0)

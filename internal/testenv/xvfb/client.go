@@ -80,7 +80,9 @@ func (c *client) windows() ([]Window, error) {
 		if geometry, err := c.ask(getGeometry, 0, children[:4]); err == nil {
 			field := func(offset int) int { return int(int16(order.Uint16(geometry[offset:]))) }
 			bounds := image.Rect(0, 0, field(16), field(18)).Add(image.Pt(field(12), field(14)))
-			windows = append(windows, Window{ID: order.Uint32(children), Bounds: bounds})
+			if bounds.Overlaps(image.Rect(0, 0, ScreenWidth, ScreenHeight)) { // Wine keeps one just off the screen
+				windows = append(windows, Window{ID: order.Uint32(children), Bounds: bounds})
+			}
 		}
 	}
 	return windows, nil
