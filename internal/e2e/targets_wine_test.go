@@ -7,11 +7,14 @@ import (
 	"crypto/tls"
 	"debug/pe"
 	"fmt"
+	"image"
 	"image/color"
 	"io"
 	"math"
 	"net"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,6 +39,7 @@ func TestTargetWindows(t *testing.T) {
 		{"recovers and swaps exactly", pc.testRecovery},
 		{"is heard", pc.testSound},
 		{"saves as Linux does", pc.testSaves},
+		{"passes the tests of save names", pc.testSaveNames},
 		{"prints to the console that started it", pc.testConsole},
 		{"answers no stranger and leaves no plugin", pc.testPortsAndJob},
 		{"has working tools", pc.testTools},
@@ -101,6 +105,12 @@ func (p pc) testWindow() {
 	c := p.startWindows("start", "/wait", "game.exe")
 	p.must(p.server.AskToClose(p.awaitEnlarged(picture, 3)))
 	c.wait(0)
+
+	// If its window can't open, it says so in a box, and doesn't play on unseen.
+	c = p.startWindows("start", "/wait", "game.exe", "--set", "gfx.scale=0")
+	p.awaitPicture("a message box", func(box *image.RGBA) bool { return box.Bounds().Dx() < 900 })
+	p.press("Return")
+	c.wait(4)
 }
 
 func (p pc) testRecovery() {
@@ -162,6 +172,16 @@ func (p pc) testSaves() {
 	if len(p.userFiles("AppData/Roaming/prometeu/saves/7/save")) != 1 || len(p.userFiles("AppData/Local/prometeu/bundles/*")) != 1 {
 		p.t.Errorf("the user has %q", p.userFiles("AppData/*/prometeu/*/*"))
 	}
+}
+
+func (p pc) testSaveNames() {
+	tests := filepath.Join(binDir, "windows", "fs.test.exe")
+	build := exec.Command("go", "test", "-c", "-trimpath", "-o", tests, "./sdk/fs")
+	build.Dir, build.Env = repository, append(os.Environ(), "GOOS=windows", "GOARCH=amd64")
+	if output, err := build.CombinedOutput(); err != nil {
+		p.t.Fatalf("%v: %s", err, output)
+	}
+	wantText(p.t, p.runWindows(tests, "-test.v", "-test.run", "AsOnLinux|CopiedFromLinux"), "PASS: TestNamesBehaveAsOnLinux")
 }
 
 func (p pc) testConsole() {

@@ -21,6 +21,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/terminal"
 	"github.com/prometeu-go/prometeu/core/vm"
 	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/stdio"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
@@ -188,6 +189,9 @@ func (r *Run) choosePlugins() error {
 		}
 	}
 	o.GuessedGfx = r.config.HasShippedFallbacks("gfx")
+	if o.GuessedGfx && stdio.IsUnseen() { // With no window either, nobody could see the game, or end it.
+		o.Plugins["gfx"] = o.Plugins["gfx"][:1]
+	}
 	for i, swap := range o.Swaps {
 		name := swap.Plugin.Identity().Name
 		plugin, err := r.config.Resolve(swap.Domain, name)

@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,8 +23,10 @@ import (
 	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/internal/cli/control"
+	"github.com/prometeu-go/prometeu/internal/cli/stdio"
 	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/internal/output"
+	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
 // A Run is a console that the flags have set up.
@@ -74,6 +78,8 @@ func (r *Run) Play(run func(starting func(*shell.Shell) error) error) error {
 		return err
 	case fatal.Class() == fault.Trap:
 		return command.ExitCode(command.ExitTrap)
+	case stdio.IsUnseen() && !r.Options.Headless: // What failed may be the window that would have shown this.
+		stdio.ShowError(filepath.Base(os.Args[0]), wire.Printable(fatal.Error()))
 	}
 	return command.ExitCode(command.ExitPanic)
 }

@@ -7,8 +7,11 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// unseen says that nobody can read standard error, as after a double click. Only Attach sets it.
+// Only Attach sets it.
 var unseen bool
+
+// IsUnseen reports that nobody can read standard error, as after a double click.
+func IsUnseen() bool { return unseen }
 
 // Attach joins the console of the parent process, if there is one, and prints there whatever wasn't redirected.
 // Joining drops Go's own handler of Ctrl-C, so onInterrupt is called in its place.
