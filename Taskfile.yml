@@ -62,6 +62,7 @@ tasks:
         if [ -n "$unformatted" ]; then echo "gofmt would change:" $unformatted >&2; exit 1; fi
       - for: {var: MODULES}
         cmd: cd {{.ITEM}} && go vet ./... && go run {{.STATICCHECK}} ./...
+      - go vet -tags targets ./internal/e2e
       - scripts/cross-build.sh darwin/arm64 windows/amd64
       - GOOS=js GOARCH=wasm go vet ./cmd/prometeu-web ./internal/web/player ./core/vm ./internal/pbs
       - scripts/lint-js.sh
