@@ -48,7 +48,7 @@ func guide(contracts []*contract.Contract) ([]byte, error) {
 		}
 		fmt.Fprintf(page, "\n## %s\n\n%s\n", c.Domain, sections[""])
 		for _, call := range c.Calls {
-			if call.Console {
+			if call.Console || c.Calls[c.CallIndex(call.Name)].Version > call.Version {
 				continue
 			}
 			text := sections[call.Name]

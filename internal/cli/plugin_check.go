@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -67,6 +68,10 @@ func newPluginCheckCommand() *cobra.Command {
 }
 
 func printCase(out io.Writer, result conformance.Result) {
+	if result.Skipped {
+		fmt.Fprintf(out, "skip  %s: it needs a later version of the contract\n", result.Name)
+		return
+	}
 	if result.Passed {
 		fmt.Fprintf(out, "ok    %s\n", result.Name)
 		return
@@ -81,10 +86,11 @@ func indented(failure *conformance.Failure) string {
 
 func printGrade(out io.Writer, name string, report *conformance.Report) {
 	fmt.Fprintf(out, "\nThe %s plugin %s ", report.Domain, wire.PrintableLine(name))
+	run := slices.DeleteFunc(slices.Clone(report.Results), func(result conformance.Result) bool { return result.Skipped })
 	if failed := report.Failed(); len(failed) > 0 {
-		fmt.Fprintf(out, "failed %d of %s: %s.\n", len(failed), counted(len(report.Results), "case"), strings.Join(failed, ", "))
+		fmt.Fprintf(out, "failed %d of %s: %s.\n", len(failed), counted(len(run), "case"), strings.Join(failed, ", "))
 	} else {
-		fmt.Fprintf(out, "passed %s%s.\n", counted(len(report.Results), "case"), withinTolerance(report.Approximate))
+		fmt.Fprintf(out, "passed %s%s.\n", counted(len(run), "case"), withinTolerance(report.Approximate))
 	}
 }
 

@@ -14,26 +14,29 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/gfx"
 )
 
-func importImage(made *product, data []byte, wanted cacheKey) (err error) {
-	if made.size, err = imageSize(data); err != nil {
+func importImage(made *product, data []byte, wanted cacheKey) error {
+	picture, err := decodePNG(data)
+	if err != nil {
 		return err
 	}
-	decoded, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return describePNGError(err)
-	}
-	picture := toStraightAlpha(decoded)
 	if wanted.cutOut.HasTransparent {
 		cutOut(picture, wanted.cutOut.Transparent)
 	}
-	if count, first := partlyTransparent(picture); count > 0 {
-		made.warnings = append(made.warnings, fmt.Sprintf(
-			"the image has partial alpha, first at %d, %d (pixels: %d); a pixel is drawn solid if its alpha is at least half, "+
-				"else not at all", first.X, first.Y, count))
-	}
+	made.size = picture.Rect.Size()
 	made.tile = cmp.Or(wanted.tile, made.size)
 	made.payload, err = gfx.EncodeImage(picture, made.tile.X, made.tile.Y)
 	return err
+}
+
+func decodePNG(data []byte) (*image.NRGBA, error) {
+	if _, err := imageSize(data); err != nil {
+		return nil, err
+	}
+	decoded, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, describePNGError(err)
+	}
+	return toStraightAlpha(decoded), nil
 }
 
 // imageSize reads only a PNG's header, so a huge image is refused before it is unpacked.
@@ -103,14 +106,4 @@ func cutOut(picture *image.NRGBA, rgb int64) {
 			picture.Pix[index+3] = 0
 		}
 	}
-}
-
-func partlyTransparent(picture *image.NRGBA) (count int, first image.Point) {
-	for index := len(picture.Pix) - 1; index > 0; index -= 4 {
-		if alpha := picture.Pix[index]; alpha != 0 && alpha != 0xFF {
-			count++
-			first = image.Pt(index%picture.Stride/4, index/picture.Stride)
-		}
-	}
-	return count, first
 }

@@ -9,7 +9,6 @@ import (
 	"image"
 	"image/color"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"github.com/prometeu-go/prometeu/sdk/gfx"
@@ -143,9 +142,9 @@ func TestEveryKindOfPNGIsItsRGBATwin(t *testing.T) {
 		if want, err := gfx.EncodeImage(twin, 0, 0); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%+v differs from its twin (%v)", form, err)
 		}
-		partial := form.colorType >= greyAlpha || form.colorType == indexed && form.withKey
-		if warned := strings.Contains(fmt.Sprint(result.Warnings), "assets/a.png the image has partial alpha"); warned != partial {
-			t.Errorf("%+v: the warnings are %v", form, result.Warnings)
+		if partial := form.colorType >= greyAlpha || form.colorType == indexed && form.withKey; len(result.Warnings) > 0 ||
+			bytes.Contains(result.Pack, []byte("PIMG\x02")) != partial {
+			t.Errorf("%+v: only partial alpha needs version 2, and nothing needs a warning: %v", form, result.Warnings)
 		}
 	}
 }

@@ -83,7 +83,7 @@ func (r *run) importAll(settings map[string]Settings) (*Result, error) {
 	}
 	var mapRecipes []cacheKey
 	for _, path := range paths {
-		if kindOf(path) == pack.Map {
+		if kindOf(path) == pack.Map && !isRaw(path, settings) {
 			mapRecipes = append(mapRecipes, cacheKey{kind: pack.Map, path: path})
 		}
 	}
@@ -93,6 +93,9 @@ func (r *run) importAll(settings map[string]Settings) (*Result, error) {
 		for _, path := range made.parts {
 			isPart[path] = true
 		}
+	}
+	for _, page := range r.fontPages(paths, settings) {
+		isPart[page] = true
 	}
 	entries, namesErr := nameEntries(slices.DeleteFunc(paths, func(path string) bool { return isPart[path] }))
 	settingsErr := applySettings(entries, settings)
@@ -157,7 +160,7 @@ func describe(entries []*entry) *Result {
 		}
 		if !strings.HasPrefix(each.name, pack.HiddenPrefix) {
 			result.Assets = append(result.Assets, Asset{
-				Name: each.name, Path: each.cacheKey.path, Kind: each.cacheKey.kind,
+				Name: each.name, Path: each.cacheKey.path, Kind: packKind(each.cacheKey.kind),
 				Width: made.size.X, Height: made.size.Y, TileWidth: made.tile.X, TileHeight: made.tile.Y,
 			})
 		}
@@ -171,7 +174,7 @@ func writePack(entries []*entry, imageIDs map[tiled.Image]int64) ([]byte, error)
 	}
 	packed := make([]pack.Asset, len(entries))
 	for index, each := range entries {
-		asset := pack.Asset{Name: each.name, Kind: each.cacheKey.kind, Preload: each.preload, Payload: each.product.payload}
+		asset := pack.Asset{Name: each.name, Kind: packKind(each.cacheKey.kind), Preload: each.preload, Payload: each.product.payload}
 		// A map has no file in the pack, so that it gives the same one in whichever format it is saved.
 		if asset.Kind != pack.Map {
 			asset.File = norm.NFC.String(each.cacheKey.path)

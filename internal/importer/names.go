@@ -23,6 +23,8 @@ func kindOf(file string) pack.Kind {
 		return pack.Sound
 	case ".tmx", ".tmj":
 		return pack.Map
+	case ".ttf", ".otf", ".fnt":
+		return fontKind
 	}
 	return pack.Data
 }

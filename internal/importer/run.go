@@ -25,6 +25,9 @@ type cacheKey struct {
 	path   string
 	tile   image.Point
 	cutOut tiled.Image // set for an image that only maps use
+	// fontSize and characters are zero unless the settings give them.
+	fontSize   int
+	characters string
 }
 
 // product is an imported file.
@@ -118,6 +121,8 @@ func (r *run) importFile(wanted cacheKey) (*product, error) {
 	switch wanted.kind {
 	case pack.Image:
 		err = importImage(made, data, wanted)
+	case fontKind:
+		err = importFont(made, source, data, wanted)
 	case pack.Sound:
 		err = importSound(made, data)
 	default:

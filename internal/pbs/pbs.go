@@ -90,6 +90,7 @@ func compile(input Input, sources *source.Set, report *diag.List) *Program {
 	if report.Failed() {
 		return nil
 	}
+	preferLatin1Text(code)
 	// These are all the checks that the VM makes. Left to it, a fault of the compiler's would be a Trap, and blame the game.
 	encoded := pbx.Encode(code)
 	if err := errors.Join(pbx.Verify(code), pbx.CheckSize(encoded)); errors.Is(err, pbx.ErrLimit) {

@@ -67,7 +67,7 @@ func renumbered(c *contract.Contract) *contract.Contract {
 // arguments. If disturb is set, it comes before the frame's last request.
 func (s *script) everyCall(variant int, disturb func()) {
 	for index := range s.contract.Calls {
-		if call := &s.contract.Calls[index]; !call.Console {
+		if call := &s.contract.Calls[index]; !call.Console && !s.skips(call) {
 			s.make(index, s.ordinaryArguments(call, variant))
 		}
 	}
@@ -82,7 +82,7 @@ func (s *script) everyCall(variant int, disturb func()) {
 func (s *script) edgeArguments() {
 	for index := range s.contract.Calls {
 		call := &s.contract.Calls[index]
-		if call.Console || len(call.Params) == 0 {
+		if call.Console || s.skips(call) || len(call.Params) == 0 {
 			continue
 		}
 		for i, param := range call.Params {

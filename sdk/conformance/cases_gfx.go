@@ -32,11 +32,21 @@ func gfxSuite() suite {
 	return suite{
 		reference: InProcess(headless),
 		prepare: func(s *script) {
-			s.putAsset(sheetImage, s.must(gfx.EncodeImage(testPicture(32, 24), 8, 8)))
-			s.putAsset(raggedImage, s.must(gfx.EncodeImage(testPicture(37, 21), 16, 10)))
+			s.putAsset(sheetImage, s.must(testImage(32, 24, 8, 8)))
+			s.putAsset(raggedImage, s.must(testImage(37, 21, 16, 10)))
 		},
-		cases: slices.Concat(shapeCases(), imageCases(), gfxStateCases(), []testCase{badCheckpointCase()}),
+		cases: slices.Concat(shapeCases(), imageCases(), gfxStateCases(), gfxCasesV2(), []testCase{badCheckpointCase()}),
 	}
+}
+
+// testImage is of version 1, which every plugin reads, and in which an alpha counts as all or nothing.
+func testImage(width, height, tileWidth, tileHeight int) ([]byte, error) {
+	const versionOffset = 4
+	payload, err := gfx.EncodeImage(testPicture(width, height), tileWidth, tileHeight)
+	if err == nil {
+		payload[versionOffset] = 1
+	}
+	return payload, err
 }
 
 // testPicture has no symmetry, no two tiles alike, and alpha on both sides of a half.
@@ -232,8 +242,8 @@ func imageCases() []testCase {
 				p.tick()
 			}
 			show()
-			payload := p.must(gfx.EncodeImage(testPicture(50, 9), 0, 0))
-			for _, next := range [][]byte{payload, p.must(gfx.EncodeImage(testPicture(9, 50), 0, 0)),
+			payload := p.must(testImage(50, 9, 0, 0))
+			for _, next := range [][]byte{payload, p.must(testImage(9, 50, 0, 0)),
 				payload[:len(payload)/2], payload, []byte("PSND")} {
 				p.Image(spareImage, 100, 10)
 				p.putAsset(spareImage, next)
@@ -246,7 +256,7 @@ func imageCases() []testCase {
 			p.tick()
 		}),
 		gfxCase("large-image", "a message may be larger than gRPC's limit of 4 MiB", func(p gfxScript) {
-			p.putAsset(spareImage, p.must(gfx.EncodeImage(testPicture(gfx.MaxImageSide, 400), 0, 0)))
+			p.putAsset(spareImage, p.must(testImage(gfx.MaxImageSide, 400, 0, 0)))
 			p.Image(spareImage, gfx.Width-gfx.MaxImageSide, gfx.Height-400)
 			p.tick()
 		}),

@@ -23,6 +23,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/plugin"
+	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
 // Options adjust Check. The zero value runs every case.
@@ -46,8 +47,10 @@ type Report struct {
 type Result struct {
 	Name string `json:"name"`
 	// Rule is what the case holds the plugin to.
-	Rule    string   `json:"rule"`
-	Passed  bool     `json:"passed"`
+	Rule   string `json:"rule"`
+	Passed bool   `json:"passed"`
+	// Skipped says that the case needs a later version of the contract than the plugin's. That is no failure.
+	Skipped bool     `json:"skipped,omitempty"`
 	Seconds float64  `json:"seconds"`
 	Failure *Failure `json:"failure,omitempty"`
 }
@@ -76,10 +79,14 @@ func Check(ctx context.Context, c *contract.Contract, dial Dialer, options Optio
 		return nil, err
 	}
 	report := &Report{Domain: c.Domain, Passed: true}
+	suite.announcement = announcementOf(ctx, c, dial)
 	for _, each := range cases {
 		began := time.Now()
 		result := Result{Name: each.name, Rule: each.rule}
-		err := suite.run(ctx, each, dial, report)
+		var err error
+		if result.Skipped = suite.isOlder() && each.since > suite.announcement.ContractVersion; !result.Skipped {
+			err = suite.run(ctx, each, dial, report)
+		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -103,6 +110,8 @@ func Check(ctx context.Context, c *contract.Contract, dial Dialer, options Optio
 type testCase struct {
 	name, rule string
 	write      func(*script)
+	// since is the first version of the contract that has all that the case uses, if that isn't 1.
+	since int
 	// contract, if set, derives the contract that the console has in this case.
 	contract func(*contract.Contract) *contract.Contract
 }
@@ -116,6 +125,28 @@ type suite struct {
 	// prepare gives every case its files and assets.
 	prepare func(*script)
 	cases   []testCase
+	// announcement is the subject's, or zero if it couldn't be had.
+	announcement wire.Announcement
+}
+
+// announcementOf leaves a plugin that doesn't start to the first case, which says why.
+func announcementOf(ctx context.Context, c *contract.Contract, dial Dialer) wire.Announcement {
+	if c.Version == 1 {
+		return wire.Announcement{}
+	}
+	p := &player{ctx: ctx, contract: c, subject: dial}
+	defer p.close()
+	_ = p.start()
+	return p.announcement
+}
+
+func (s suite) isOlder() bool {
+	return s.announcement.Domain != "" && s.announcement.ContractVersion < s.contract.Version
+}
+
+// skips reports whether a call is left out of the generic cases, because the subject was made before it.
+func (s suite) skips(call *contract.Call) bool {
+	return s.isOlder() && !slices.Contains(s.announcement.Calls, wire.CallID{Name: call.Name, Version: call.Version, Signature: call.Signature()})
 }
 
 func suiteFor(c *contract.Contract, subject Dialer) suite {

@@ -16,6 +16,7 @@ import (
 type script struct {
 	contract  *contract.Contract
 	reference *player
+	skips     func(*contract.Call) bool
 	records   []wire.Record
 	err       error
 
@@ -29,7 +30,7 @@ func (s suite) record(ctx context.Context, each testCase) *script {
 	if each.contract != nil {
 		c = each.contract(c)
 	}
-	recorded := &script{contract: c, reference: &player{ctx: ctx, contract: c, subject: s.reference}}
+	recorded := &script{contract: c, skips: s.skips, reference: &player{ctx: ctx, contract: c, subject: s.reference}}
 	defer recorded.reference.close()
 	s.prepare(recorded)
 	each.write(recorded)

@@ -17,10 +17,19 @@ const maxImageID = 1 << 24
 
 type imageTable []*Image
 
-// PutAsset makes an image resident. The canvas keeps the payload, and never changes it.
+// PutAsset makes an image or a font resident. The canvas keeps the payload, and never changes it.
 func (c *Canvas) PutAsset(id int64, payload []byte) error {
 	if id < 1 || id > maxImageID {
 		return fmt.Errorf("the asset id %d is not 1 to %d", id, maxImageID)
+	}
+	if isFont(payload) {
+		font, err := decodeFont(payload)
+		if err != nil {
+			return fmt.Errorf("asset %d: %w", id, err)
+		}
+		c.DropAsset(id)
+		c.fonts[id] = font
+		return nil
 	}
 	img, err := DecodeImage(payload)
 	if err != nil {
@@ -34,8 +43,9 @@ func (c *Canvas) PutAsset(id int64, payload []byte) error {
 	return nil
 }
 
-// DropAsset forgets an image.
+// DropAsset forgets an image or a font.
 func (c *Canvas) DropAsset(id int64) {
+	delete(c.fonts, id)
 	if img := c.images.find(id); img != nil {
 		c.variants.forget(img)
 		c.images[id] = nil
@@ -49,16 +59,41 @@ func (t imageTable) find(id int64) *Image {
 	return t[id]
 }
 
-func (c *Canvas) oddImage(id int64) {
-	c.odd("image", "asset %d is not a resident image, so nothing was drawn", id)
+// image finds an image or a canvas to draw, or warns and gives nil.
+func (c *Canvas) image(id int64) *Image {
+	if img := c.images.find(id); img != nil {
+		return img
+	}
+	switch canvas := c.canvases.byID[id]; {
+	case canvas == nil && id>>32 > 0:
+		c.odd("image", "a canvas was freed, so it was not drawn")
+	case canvas == nil:
+		c.odd("image", "asset %d is not a resident image, so nothing was drawn", id)
+	case canvas == c.offscreen:
+		c.odd("self", "a canvas can't be drawn on itself, so it was not drawn")
+	default:
+		return &canvas.Image
+	}
+	return nil
+}
+
+// tile finds an image and the corner of one of its tiles, or warns and gives nil.
+func (c *Canvas) tile(id, index int64) (img *Image, x, y int) {
+	if img = c.image(id); img == nil {
+		return nil, 0, 0
+	}
+	if uint64(index) >= img.tileCount {
+		c.odd("sprite", "asset %d has %d tiles and no tile %d, so nothing was drawn", id, img.tileCount, index)
+		return nil, 0, 0
+	}
+	x, y = img.tileCorner(uint64(index))
+	return img, x, y
 }
 
 // Image draws a whole image.
 func (c *Canvas) Image(image, x, y int64) {
-	if img := c.images.find(image); img != nil {
+	if img := c.image(image); img != nil {
 		c.drawPart(img, 0, 0, img.Width, img.Height, x, y, 0)
-	} else {
-		c.oddImage(image)
 	}
 }
 
@@ -69,22 +104,22 @@ func (c *Canvas) Sprite(image, index, x, y int64) {
 
 // SpriteFlipped draws one tile of an image, with the flags of [Canvas.Blit].
 func (c *Canvas) SpriteFlipped(image, index, x, y, flags int64) {
-	img := c.images.find(image)
-	switch {
-	case img == nil:
-		c.oddImage(image)
-	case uint64(index) >= img.tileCount:
-		c.odd("sprite", "asset %d has %d tiles and no tile %d, so nothing was drawn", image, img.tileCount, index)
-	default:
+	// The usual case is spelled out, since two more calls would be a tenth of its time.
+	if img := c.images.find(image); img != nil && uint64(index) < img.tileCount {
 		sourceX, sourceY := img.tileCorner(uint64(index))
+		c.drawPart(img, sourceX, sourceY, img.TileWidth, img.TileHeight, x, y, flags)
+	} else if img, sourceX, sourceY := c.tile(image, index); img != nil {
 		c.drawPart(img, sourceX, sourceY, img.TileWidth, img.TileHeight, x, y, flags)
 	}
 }
 
 // Blit draws a part of an image.
 func (c *Canvas) Blit(image, sourceX, sourceY, width, height, x, y, flags int64) {
-	img := c.images.find(image)
-	if img != nil && within(sourceX, width, img.Width) && within(sourceY, height, img.Height) {
+	img := c.image(image)
+	if img == nil {
+		return
+	}
+	if within(sourceX, width, img.Width) && within(sourceY, height, img.Height) {
 		c.drawPart(img, int(sourceX), int(sourceY), int(width), int(height), x, y, flags)
 		return
 	}
@@ -101,10 +136,7 @@ func within(start, length int64, size int) bool {
 
 // BlitScaled stretches a part of an image over a rectangle.
 func (c *Canvas) BlitScaled(image, sourceX, sourceY, width, height, x, y, targetWidth, targetHeight, flags int64) {
-	img := c.images.find(image)
-	if img == nil {
-		c.oddImage(image)
-	} else if c.hasSize(width, height) && c.hasSize(targetWidth, targetHeight) {
+	if img := c.image(image); img != nil && c.hasSize(width, height) && c.hasSize(targetWidth, targetHeight) {
 		x, y = c.place(x, y, flags)
 		c.resample(img, extent{sourceX, width}, extent{sourceY, height}, extent{x, targetWidth}, extent{y, targetHeight}, flags)
 	}
@@ -127,7 +159,7 @@ func (c *Canvas) drawPart(img *Image, sourceX, sourceY, width, height int, x, y,
 			across.length, down.length = down.length, across.length
 		}
 		shown := area{c.clip.x.sized(x, across.length), c.clip.y.sized(y, down.length)}
-		if shown.empty() || width*height > variantPixels || flags&^knownFlags != 0 {
+		if shown.empty() || width*height > variantPixels || img.mutable || flags&^knownFlags != 0 {
 			c.resample(img, extent{int64(sourceX), int64(width)}, extent{int64(sourceY), int64(height)}, across, down, flags)
 			return
 		}
@@ -149,5 +181,5 @@ func (c *Canvas) drawPart(img *Image, sourceX, sourceY, width, height int, x, y,
 		row, rowStep = height-1-row, -rowStep
 	}
 	where := area{span{int(left), int(right)}, span{int(top), int(bottom)}}
-	blend(&c.frame, where, img, (sourceY+row)*img.Width+sourceX+column, rowStep, flags&FlipX != 0)
+	c.paint(where, source{img, (sourceY+row)*img.Width + sourceX + column, rowStep, flags&FlipX != 0})
 }

@@ -3,6 +3,8 @@
 package gfx
 
 import (
+	"strconv"
+
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/plugin"
 	"github.com/prometeu-go/prometeu/sdk/wire"
@@ -10,6 +12,50 @@ import (
 
 // Contract gives the contract that these bindings were made from.
 func Contract() *contract.Contract { return contract.Builtin("gfx") }
+
+// Blend is an enum of the contract.
+// How a pixel is combined with the one under it.
+type Blend int64
+
+// The cases of Blend.
+const (
+	// It covers it, as far as its alpha goes.
+	BlendNormal Blend = 0
+	// It brightens it, as light does.
+	BlendAdd Blend = 1
+	// It darkens it, as tinted glass does.
+	BlendMultiply Blend = 2
+)
+
+func (e Blend) String() string {
+	names := [...]string{"Normal", "Add", "Multiply"}
+	if e < 0 || int64(e) >= int64(len(names)) {
+		return "Blend(" + strconv.FormatInt(int64(e), 10) + ")"
+	}
+	return names[e]
+}
+
+// Align is an enum of the contract.
+// Where each line of `text_box` lies in its width.
+type Align int64
+
+// The cases of Align.
+const (
+	// At its left edge.
+	AlignLeft Align = 0
+	// In its middle.
+	AlignCenter Align = 1
+	// At its right edge.
+	AlignRight Align = 2
+)
+
+func (e Align) String() string {
+	names := [...]string{"Left", "Center", "Right"}
+	if e < 0 || int64(e) >= int64(len(names)) {
+		return "Align(" + strconv.FormatInt(int64(e), 10) + ")"
+	}
+	return names[e]
+}
 
 // Calls is the whole gfx domain. Byte slices are valid only during a call.
 type Calls interface {
@@ -92,6 +138,130 @@ type Calls interface {
 	Overlay(pixels []byte)
 	// Names the game, for a window's title.
 	Title(text string)
+	// Sets the alpha of later drawing, clamped to 0 to 255.
+	Alpha(alpha int64)
+	// Sets the blend of later drawing. A value that is not a case is ignored.
+	Blend(mode Blend)
+	// Sets the tint of later drawing, which keeps all 8 bits of each channel. It comes after the
+	// palette.
+	Tint(color int64)
+	// Makes later drawing leave out the target's pixel (x, y) unless bit (y mod 4)*4 + x mod 4 of the
+	// pattern is set. Bits past the lowest 16 are ignored.
+	Dither(pattern int64)
+	// Saves the drawing state on a stack, which each frame starts empty. With 64 states on it, this call
+	// and its `pop` are ignored.
+	Push()
+	// Takes the drawing state off the stack. If its target has been freed, the screen and all of it
+	// become the target and the clip. With an empty stack it is ignored.
+	Pop()
+	// Draws a tile, as `sprite` finds it, of w x h pixels: scaled, then turned, with its centre at (x,
+	// y). X and Y are x and y multiplied by 256; the camera is subtracted from X / 256 and Y / 256,
+	// keeping the remainders. SX and SY are the scales multiplied by 65536 and clamped to 2^24 either
+	// way; if either is within 255 of 0, nothing is drawn. For the screen's pixel (i, j), let p = 512*i
+	// + 257 - 2*X and q = 512*j + 257 - 2*Y. With each of the four inner quotients rounded toward zero,
+	// u = (p*(cos*2^24 / SX) + q*(sin*2^24 / SX) + w*2^32) / 2^33 and v = (q*(cos*2^24 / SY) -
+	// p*(sin*2^24 / SY) + h*2^32) / 2^33. The pixel shows the tile's pixel (u, v), if there is one,
+	// through the chosen palette.
+	Draw(image int64, index int64, x float64, y float64, angle float64, scaleX float64, scaleY float64)
+	// Stretches a tile, as `sprite` finds it, over a rectangle, but not its border. Along each axis, b
+	// is the border clamped to 0 to (the tile's side - 1) / 2, and then to at most half of the
+	// rectangle's side. The tile's first and last b pixels go to the rectangle's first and last b. Its
+	// middle, within the border as first clamped, is stretched over the rest as by `blit_scaled`. It is
+	// bounded, with (x, y) and (x+width, y+height) as its points.
+	NineSlice(image int64, index int64, border int64, x int64, y int64, width int64, height int64)
+	// Paints the pixels that `fill_polygon` would, from an image that repeats, through the chosen
+	// palette. Let D = (x1-x0)*(y2-y0) - (x2-x0)*(y1-y0), and, rounding toward zero, A =
+	// ((u1-u0)*(y2-y0) - (u2-u0)*(y1-y0))*2^24 / D and B = ((u2-u0)*(x1-x0) - (u1-u0)*(x2-x0))*2^24 / D.
+	// The pixel (i, j) shows the column u0 + (A*(2*(i-x0)+1) + B*(2*(j-y0)+1)) / 2^25, mod the image's
+	// width. Its row comes from v in the same way. It is bounded, and ignored if D is 0 or any u or v is
+	// beyond 16384 either way.
+	TexturedTriangle(image int64, x0 int64, y0 int64, u0 int64, v0 int64, x1 int64, y1 int64, u1 int64, v1 int64, x2 int64, y2 int64,
+		u2 int64, v2 int64)
+	// Paints those pixels of `fill_ellipse` whose neighbour to the left, to the right, above or below is
+	// outside it. It is bounded.
+	Ellipse(x int64, y int64, radiusX int64, radiusY int64, color int64)
+	// Paints the pixels (x+dx, y+dy) where dx*dx*B + dy*dy*A < A*B. A is radius_x*radius_x + radius_x,
+	// or 1 if that is 0, and B comes from radius_y in the same way. It is bounded.
+	FillEllipse(x int64, y int64, radiusX int64, radiusY int64, color int64)
+	// Paints those pixels of `fill_round_rect` whose neighbour to the left, to the right, above or below
+	// is outside it. It is bounded as that is.
+	RoundRect(x int64, y int64, width int64, height int64, radius int64, color int64)
+	// Paints the pixels that are in `fill_circle`'s disc of radius r around any pixel of the rectangle
+	// (x+r, y+r, width-2*r, height-2*r). r is the radius, but at most (the shorter side - 1) / 2. It is
+	// bounded, with (x, y) and (x+width, y+height) as its points and r as its radius.
+	FillRoundRect(x int64, y int64, width int64, height int64, radius int64, color int64)
+	// Paints those pixels of `circle` that `fill_arc` would paint. It is bounded.
+	Arc(x int64, y int64, radius int64, start float64, end float64, color int64)
+	// Paints the part of `fill_circle`'s disc that lies clockwise from the angle `start` to the angle
+	// `end`, where 0 points right. For the pixel (x+dx, y+dy), let S = cos(start)*dy - sin(start)*dx and
+	// E = sin(end)*dx - cos(end)*dy. If end - start is 1 to 32768, it is painted where S >= 0 and E >=
+	// 0; if 32769 to 65535, where S >= 0 or E >= 0; if more, always; and if less, never. It is bounded.
+	FillArc(x int64, y int64, radius int64, start float64, end float64, color int64)
+	// Paints a line with square ends. Order the ends so that x0 < x1, or x0 = x1 and y0 <= y1. Let (a,
+	// b) = (x1-x0, y1-y0), n = a*a + b*b, and T = thickness * the integer square root of 65536*n; for
+	// equal ends, (a, b) is then (1, 0) and T is 256*thickness. The pixel (x0+dx, y0+dy) is painted
+	// where 0 <= a*dx + b*dy <= n and -T < 512*(a*dy - b*dx) <= T. It is bounded.
+	ThickLine(x0 int64, y0 int64, x1 int64, y1 int64, color int64, thickness int64)
+	// Paints a polygon of up to 256 points, each an x and a y as little-endian i64s; any other length is
+	// ignored. An edge from (xa, ya) to (xb, yb), ordered so that ya < yb, crosses each row y with ya <=
+	// y < yb, and is left of the pixel (x, y) if (2*(y-ya)+1)*(xb-xa) <= (2*(x-xa)+1)*(yb-ya). A pixel
+	// is painted if an odd number of edges are left of it. It is bounded.
+	FillPolygon(points []byte, color int64)
+	// Makes a transparent canvas, which is drawn as an image of version 2 with one tile is, except that
+	// drawing it on itself is ignored. The nth canvas ever made has the id n*2^32 + width*2^16 + height.
+	// The result is 0, and none is made, unless each side is 1 to 1024, it has at most 2^18 pixels, n is
+	// under 2^31, and with it there are at most 1024 canvases and 2^22 of their pixels.
+	NewCanvas(width int64, height int64) (canvas int64)
+	// Forgets a canvas. If it is the target, this is followed by `target_screen`. Any other asset is
+	// ignored.
+	FreeCanvas(canvas int64)
+	// Makes a canvas the target, and all of it the clip. Any other asset makes the target one of no
+	// pixels.
+	Target(canvas int64)
+	// Makes the screen the target, and all of it the clip.
+	TargetScreen()
+	// Makes every pixel of the clip black, and on a canvas transparent.
+	Erase()
+	// Gives the colour of the target's pixel, widened, whatever the clip. It is -1 outside the target,
+	// and where the alpha is 0.
+	GetPixel(x int64, y int64) (color int64)
+	// Gives a rectangle of the target, whatever the clip, row by row. A pixel is four bytes: red, green
+	// and blue, widened, and alpha. One that is outside the target, or whose alpha is 0, is four zeros.
+	// A rectangle of more than 2^18 pixels gives no bytes.
+	ReadPixels(x int64, y int64, width int64, height int64) (pixels []byte)
+	// Replaces the pixels of a rectangle, from as many whole rows as there are, laid out as
+	// `read_pixels` gives them. The screen takes no notice of their alpha.
+	WritePixels(x int64, y int64, width int64, pixels []byte)
+	// Chooses the font of later text. An asset that is not a resident font, when text is drawn or
+	// measured, stands for the built-in one, as 0 does.
+	//
+	// With a font asset, text is read as `text` version 2 reads it. A character that the font lacks
+	// shows as U+FFFD, or takes no room if the font lacks that too; so does one under U+0020. A line
+	// feed starts a line the line height lower, at x. For each glyph the pen moves by the kerning from
+	// the glyph before it in the line, the glyph's part of the atlas is drawn, with no palette, and the
+	// pen moves by the advance. The tint is then the text's colour, tinted and widened. A scale
+	// multiplies all distances, as in `blit_scaled`, and is clamped to 16384. A call ends before the
+	// glyph with which those parts would have covered more than 2^20 pixels of the clip, counting
+	// overlaps, and draws nothing if a coordinate of its point is beyond 2^53 either way.
+	Font(font int64)
+	// As version 1, but each character in well-formed UTF-8 shows its own glyph, if sdk/gfx/font.txt has
+	// one.
+	TextV2(text string, x int64, y int64, color int64)
+	// As `text` version 2, scaled as in version 1.
+	TextScaledV2(text string, x int64, y int64, color int64, scale int64)
+	// Paints text as `text` version 2 does, wrapped. A line's width is how far the pen moves. A line
+	// ends at a line feed, or when a character that is neither its first nor a space would make it wider
+	// than `width`. In that case it ends at the last place so far that follows a space or a hyphen, or
+	// that is beside a character of U+2E80 to U+9FFF or U+FF00 to U+FFEF and before none of
+	// 、。，．！？：；）」』ー; with no such place, it ends before that character. Spaces at
+	// the end of a line are dropped. A line starts at x, x + (width - its width) / 2 or x + width - its
+	// width, as `align` says; any other value counts as Left. A width under 1 draws nothing, and one
+	// over 2^20 is clamped.
+	TextBox(text string, x int64, y int64, width int64, align Align, color int64)
+	// Gives the width of the widest line, and the number of lines times the line height, as `text_box`
+	// would wrap the text. With a `wrap_width` under 1, only line feeds end lines, and no spaces are
+	// dropped.
+	TextSize(text string, wrapWidth int64) (width int64, height int64)
 }
 
 // IconCall is a call that an implementation of Calls may leave out.
@@ -103,31 +273,61 @@ type IconCall interface {
 
 // The calls' indices in the contract.
 const (
-	CallClear         = 0
-	CallPixel         = 1
-	CallLine          = 2
-	CallRect          = 3
-	CallFillRect      = 4
-	CallCircle        = 5
-	CallFillCircle    = 6
-	CallFillTriangle  = 7
-	CallText          = 8
-	CallTextScaled    = 9
-	CallImage         = 10
-	CallSprite        = 11
-	CallSpriteFlipped = 12
-	CallBlit          = 13
-	CallBlitScaled    = 14
-	CallCamera        = 15
-	CallClip          = 16
-	CallFade          = 17
-	CallRecolor       = 18
-	CallResetPalette  = 19
-	CallPalette       = 20
-	CallTick          = 21
-	CallOverlay       = 22
-	CallTitle         = 23
-	CallIcon          = 24
+	CallClear            = 0
+	CallPixel            = 1
+	CallLine             = 2
+	CallRect             = 3
+	CallFillRect         = 4
+	CallCircle           = 5
+	CallFillCircle       = 6
+	CallFillTriangle     = 7
+	CallText             = 8
+	CallTextScaled       = 9
+	CallImage            = 10
+	CallSprite           = 11
+	CallSpriteFlipped    = 12
+	CallBlit             = 13
+	CallBlitScaled       = 14
+	CallCamera           = 15
+	CallClip             = 16
+	CallFade             = 17
+	CallRecolor          = 18
+	CallResetPalette     = 19
+	CallPalette          = 20
+	CallTick             = 21
+	CallOverlay          = 22
+	CallTitle            = 23
+	CallIcon             = 24
+	CallAlpha            = 25
+	CallBlend            = 26
+	CallTint             = 27
+	CallDither           = 28
+	CallPush             = 29
+	CallPop              = 30
+	CallDraw             = 31
+	CallNineSlice        = 32
+	CallTexturedTriangle = 33
+	CallEllipse          = 34
+	CallFillEllipse      = 35
+	CallRoundRect        = 36
+	CallFillRoundRect    = 37
+	CallArc              = 38
+	CallFillArc          = 39
+	CallThickLine        = 40
+	CallFillPolygon      = 41
+	CallNewCanvas        = 42
+	CallFreeCanvas       = 43
+	CallTarget           = 44
+	CallTargetScreen     = 45
+	CallErase            = 46
+	CallGetPixel         = 47
+	CallReadPixels       = 48
+	CallWritePixels      = 49
+	CallFont             = 50
+	CallTextV2           = 51
+	CallTextScaledV2     = 52
+	CallTextBox          = 53
+	CallTextSize         = 54
 )
 
 // Bind makes an implementation ready for a plugin's Open to return.
@@ -273,6 +473,153 @@ func Bind(calls Calls) plugin.Handler {
 				file, _ := args.Blob(0)
 				calls.Icon(file)
 			}
+		case CallAlpha:
+			alpha := args.Int(0)
+			calls.Alpha(alpha)
+		case CallBlend:
+			mode := args.Int(0)
+			calls.Blend(Blend(mode))
+		case CallTint:
+			color := args.Int(0)
+			calls.Tint(color)
+		case CallDither:
+			pattern := args.Int(0)
+			calls.Dither(pattern)
+		case CallPush:
+			calls.Push()
+		case CallPop:
+			calls.Pop()
+		case CallDraw:
+			image := args.Int(0)
+			index := args.Int(1)
+			x := args.Float(2)
+			y := args.Float(3)
+			angle := args.Float(4)
+			scaleX := args.Float(5)
+			scaleY := args.Float(6)
+			calls.Draw(image, index, x, y, angle, scaleX, scaleY)
+		case CallNineSlice:
+			image := args.Int(0)
+			index := args.Int(1)
+			border := args.Int(2)
+			x := args.Int(3)
+			y := args.Int(4)
+			width := args.Int(5)
+			height := args.Int(6)
+			calls.NineSlice(image, index, border, x, y, width, height)
+		case CallTexturedTriangle:
+			image := args.Int(0)
+			x0 := args.Int(1)
+			y0 := args.Int(2)
+			u0 := args.Int(3)
+			v0 := args.Int(4)
+			x1 := args.Int(5)
+			y1 := args.Int(6)
+			u1 := args.Int(7)
+			v1 := args.Int(8)
+			x2 := args.Int(9)
+			y2 := args.Int(10)
+			u2 := args.Int(11)
+			v2 := args.Int(12)
+			calls.TexturedTriangle(image, x0, y0, u0, v0, x1, y1, u1, v1, x2, y2, u2, v2)
+		case CallEllipse:
+			x := args.Int(0)
+			y := args.Int(1)
+			radiusX := args.Int(2)
+			radiusY := args.Int(3)
+			color := args.Int(4)
+			calls.Ellipse(x, y, radiusX, radiusY, color)
+		case CallFillEllipse:
+			x := args.Int(0)
+			y := args.Int(1)
+			radiusX := args.Int(2)
+			radiusY := args.Int(3)
+			color := args.Int(4)
+			calls.FillEllipse(x, y, radiusX, radiusY, color)
+		case CallRoundRect:
+			x := args.Int(0)
+			y := args.Int(1)
+			width := args.Int(2)
+			height := args.Int(3)
+			radius := args.Int(4)
+			color := args.Int(5)
+			calls.RoundRect(x, y, width, height, radius, color)
+		case CallFillRoundRect:
+			x := args.Int(0)
+			y := args.Int(1)
+			width := args.Int(2)
+			height := args.Int(3)
+			radius := args.Int(4)
+			color := args.Int(5)
+			calls.FillRoundRect(x, y, width, height, radius, color)
+		case CallArc:
+			x := args.Int(0)
+			y := args.Int(1)
+			radius := args.Int(2)
+			start := args.Float(3)
+			end := args.Float(4)
+			color := args.Int(5)
+			calls.Arc(x, y, radius, start, end, color)
+		case CallFillArc:
+			x := args.Int(0)
+			y := args.Int(1)
+			radius := args.Int(2)
+			start := args.Float(3)
+			end := args.Float(4)
+			color := args.Int(5)
+			calls.FillArc(x, y, radius, start, end, color)
+		case CallThickLine:
+			x0 := args.Int(0)
+			y0 := args.Int(1)
+			x1 := args.Int(2)
+			y1 := args.Int(3)
+			color := args.Int(4)
+			thickness := args.Int(5)
+			calls.ThickLine(x0, y0, x1, y1, color, thickness)
+		case CallFillPolygon:
+			points, args := args.Blob(0)
+			color := args.Int(0)
+			calls.FillPolygon(points, color)
+		case CallFreeCanvas:
+			canvas := args.Int(0)
+			calls.FreeCanvas(canvas)
+		case CallTarget:
+			canvas := args.Int(0)
+			calls.Target(canvas)
+		case CallTargetScreen:
+			calls.TargetScreen()
+		case CallErase:
+			calls.Erase()
+		case CallWritePixels:
+			x := args.Int(0)
+			y := args.Int(1)
+			width := args.Int(2)
+			pixels, _ := args.Blob(3)
+			calls.WritePixels(x, y, width, pixels)
+		case CallFont:
+			font := args.Int(0)
+			calls.Font(font)
+		case CallTextV2:
+			text, args := args.Blob(0)
+			x := args.Int(0)
+			y := args.Int(1)
+			color := args.Int(2)
+			calls.TextV2(string(text), x, y, color)
+		case CallTextScaledV2:
+			text, args := args.Blob(0)
+			x := args.Int(0)
+			y := args.Int(1)
+			color := args.Int(2)
+			scale := args.Int(3)
+			calls.TextScaledV2(string(text), x, y, color, scale)
+		case CallTextBox:
+			text, args := args.Blob(0)
+			x := args.Int(0)
+			y := args.Int(1)
+			width := args.Int(2)
+			align := args.Int(3)
+			color := args.Int(4)
+			calls.TextBox(string(text), x, y, width, Align(align), color)
 		}
 	}
 	query := func(call int, args []wire.Value) []wire.Value {
@@ -280,6 +627,18 @@ func Bind(calls Calls) plugin.Handler {
 		case CallTick:
 			pixels := calls.Tick(args[0].Int, args[1].Bool())
 			return []wire.Value{wire.Bytes(pixels)}
+		case CallNewCanvas:
+			canvas := calls.NewCanvas(args[0].Int, args[1].Int)
+			return []wire.Value{wire.Int(canvas)}
+		case CallGetPixel:
+			color := calls.GetPixel(args[0].Int, args[1].Int)
+			return []wire.Value{wire.Int(color)}
+		case CallReadPixels:
+			pixels := calls.ReadPixels(args[0].Int, args[1].Int, args[2].Int, args[3].Int)
+			return []wire.Value{wire.Bytes(pixels)}
+		case CallTextSize:
+			width, height := calls.TextSize(args[0].Str(), args[1].Int)
+			return []wire.Value{wire.Int(width), wire.Int(height)}
 		}
 		return nil
 	}
@@ -411,6 +770,146 @@ func (batch *Batch) Title(text string) {
 // Icon appends the command icon.
 func (batch *Batch) Icon(file []byte) {
 	*batch = wire.AppendCommand(*batch, CallIcon, wire.Bytes(file))
+}
+
+// Alpha appends the command alpha.
+func (batch *Batch) Alpha(alpha int64) {
+	*batch = wire.AppendCommand(*batch, CallAlpha, wire.Int(alpha))
+}
+
+// Blend appends the command blend.
+func (batch *Batch) Blend(mode Blend) {
+	*batch = wire.AppendCommand(*batch, CallBlend, wire.Int(int64(mode)))
+}
+
+// Tint appends the command tint.
+func (batch *Batch) Tint(color int64) {
+	*batch = wire.AppendCommand(*batch, CallTint, wire.Int(color))
+}
+
+// Dither appends the command dither.
+func (batch *Batch) Dither(pattern int64) {
+	*batch = wire.AppendCommand(*batch, CallDither, wire.Int(pattern))
+}
+
+// Push appends the command push.
+func (batch *Batch) Push() {
+	*batch = wire.AppendCommand(*batch, CallPush)
+}
+
+// Pop appends the command pop.
+func (batch *Batch) Pop() {
+	*batch = wire.AppendCommand(*batch, CallPop)
+}
+
+// Draw appends the command draw.
+func (batch *Batch) Draw(image int64, index int64, x float64, y float64, angle float64, scaleX float64, scaleY float64) {
+	*batch = wire.AppendCommand(*batch, CallDraw, wire.Int(image), wire.Int(index), wire.Float(x), wire.Float(y), wire.Float(angle),
+		wire.Float(scaleX), wire.Float(scaleY))
+}
+
+// NineSlice appends the command nine_slice.
+func (batch *Batch) NineSlice(image int64, index int64, border int64, x int64, y int64, width int64, height int64) {
+	*batch = wire.AppendCommand(*batch, CallNineSlice, wire.Int(image), wire.Int(index), wire.Int(border), wire.Int(x), wire.Int(y),
+		wire.Int(width), wire.Int(height))
+}
+
+// TexturedTriangle appends the command textured_triangle.
+func (batch *Batch) TexturedTriangle(image int64, x0 int64, y0 int64, u0 int64, v0 int64, x1 int64, y1 int64, u1 int64, v1 int64, x2 int64,
+	y2 int64, u2 int64, v2 int64) {
+	*batch = wire.AppendCommand(*batch, CallTexturedTriangle, wire.Int(image), wire.Int(x0), wire.Int(y0), wire.Int(u0), wire.Int(v0),
+		wire.Int(x1), wire.Int(y1), wire.Int(u1), wire.Int(v1), wire.Int(x2), wire.Int(y2), wire.Int(u2), wire.Int(v2))
+}
+
+// Ellipse appends the command ellipse.
+func (batch *Batch) Ellipse(x int64, y int64, radiusX int64, radiusY int64, color int64) {
+	*batch = wire.AppendCommand(*batch, CallEllipse, wire.Int(x), wire.Int(y), wire.Int(radiusX), wire.Int(radiusY), wire.Int(color))
+}
+
+// FillEllipse appends the command fill_ellipse.
+func (batch *Batch) FillEllipse(x int64, y int64, radiusX int64, radiusY int64, color int64) {
+	*batch = wire.AppendCommand(*batch, CallFillEllipse, wire.Int(x), wire.Int(y), wire.Int(radiusX), wire.Int(radiusY), wire.Int(color))
+}
+
+// RoundRect appends the command round_rect.
+func (batch *Batch) RoundRect(x int64, y int64, width int64, height int64, radius int64, color int64) {
+	*batch = wire.AppendCommand(*batch, CallRoundRect, wire.Int(x), wire.Int(y), wire.Int(width), wire.Int(height), wire.Int(radius),
+		wire.Int(color))
+}
+
+// FillRoundRect appends the command fill_round_rect.
+func (batch *Batch) FillRoundRect(x int64, y int64, width int64, height int64, radius int64, color int64) {
+	*batch = wire.AppendCommand(*batch, CallFillRoundRect, wire.Int(x), wire.Int(y), wire.Int(width), wire.Int(height), wire.Int(radius),
+		wire.Int(color))
+}
+
+// Arc appends the command arc.
+func (batch *Batch) Arc(x int64, y int64, radius int64, start float64, end float64, color int64) {
+	*batch = wire.AppendCommand(*batch, CallArc, wire.Int(x), wire.Int(y), wire.Int(radius), wire.Float(start), wire.Float(end),
+		wire.Int(color))
+}
+
+// FillArc appends the command fill_arc.
+func (batch *Batch) FillArc(x int64, y int64, radius int64, start float64, end float64, color int64) {
+	*batch = wire.AppendCommand(*batch, CallFillArc, wire.Int(x), wire.Int(y), wire.Int(radius), wire.Float(start), wire.Float(end),
+		wire.Int(color))
+}
+
+// ThickLine appends the command thick_line.
+func (batch *Batch) ThickLine(x0 int64, y0 int64, x1 int64, y1 int64, color int64, thickness int64) {
+	*batch = wire.AppendCommand(*batch, CallThickLine, wire.Int(x0), wire.Int(y0), wire.Int(x1), wire.Int(y1), wire.Int(color),
+		wire.Int(thickness))
+}
+
+// FillPolygon appends the command fill_polygon.
+func (batch *Batch) FillPolygon(points []byte, color int64) {
+	*batch = wire.AppendCommand(*batch, CallFillPolygon, wire.Bytes(points), wire.Int(color))
+}
+
+// FreeCanvas appends the command free_canvas.
+func (batch *Batch) FreeCanvas(canvas int64) {
+	*batch = wire.AppendCommand(*batch, CallFreeCanvas, wire.Int(canvas))
+}
+
+// Target appends the command target.
+func (batch *Batch) Target(canvas int64) {
+	*batch = wire.AppendCommand(*batch, CallTarget, wire.Int(canvas))
+}
+
+// TargetScreen appends the command target_screen.
+func (batch *Batch) TargetScreen() {
+	*batch = wire.AppendCommand(*batch, CallTargetScreen)
+}
+
+// Erase appends the command erase.
+func (batch *Batch) Erase() {
+	*batch = wire.AppendCommand(*batch, CallErase)
+}
+
+// WritePixels appends the command write_pixels.
+func (batch *Batch) WritePixels(x int64, y int64, width int64, pixels []byte) {
+	*batch = wire.AppendCommand(*batch, CallWritePixels, wire.Int(x), wire.Int(y), wire.Int(width), wire.Bytes(pixels))
+}
+
+// Font appends the command font.
+func (batch *Batch) Font(font int64) {
+	*batch = wire.AppendCommand(*batch, CallFont, wire.Int(font))
+}
+
+// TextV2 appends the command text.
+func (batch *Batch) TextV2(text string, x int64, y int64, color int64) {
+	*batch = wire.AppendCommand(*batch, CallTextV2, wire.Str(text), wire.Int(x), wire.Int(y), wire.Int(color))
+}
+
+// TextScaledV2 appends the command text_scaled.
+func (batch *Batch) TextScaledV2(text string, x int64, y int64, color int64, scale int64) {
+	*batch = wire.AppendCommand(*batch, CallTextScaledV2, wire.Str(text), wire.Int(x), wire.Int(y), wire.Int(color), wire.Int(scale))
+}
+
+// TextBox appends the command text_box.
+func (batch *Batch) TextBox(text string, x int64, y int64, width int64, align Align, color int64) {
+	*batch = wire.AppendCommand(*batch, CallTextBox, wire.Str(text), wire.Int(x), wire.Int(y), wire.Int(width), wire.Int(int64(align)),
+		wire.Int(color))
 }
 
 // Effects sends what the domain may ask of the console.

@@ -133,8 +133,8 @@ func TestDeepColorsSurviveHalfAlpha(t *testing.T) {
 		t.Fatal(err)
 	}
 	img, err := gfx.DecodeImage(payload)
-	if err != nil || !slices.Equal(img.Pixels, []gfx.Color{gfx.RGB(0x0804F8), 0}) ||
-		!bytes.Equal(img.Alpha, []byte{255, 0}) || img.TileWidth != 1 {
+	if err != nil || !slices.Equal(img.Pixels, []gfx.Color{gfx.RGB(0x0804F8), gfx.RGB(0xFF0000)}) ||
+		!bytes.Equal(img.Alpha, []byte{128, 127}) || !img.Soft() || img.TileWidth != 1 {
 		t.Errorf("the image is %+v (%v)", img, err)
 	}
 }
@@ -146,7 +146,7 @@ func TestBadImageIsRefusedWithItsCause(t *testing.T) {
 	}
 	for cause, payload := range map[string][]byte{
 		"not an image":       good[:10],
-		"format version 2":   with(4, 2),
+		"format version 3":   with(4, 3),
 		"must be 1 to 4096":  with(10, 1),
 		"tile of 0 x 4":      with(16, 0),
 		"tile of 4 x 5":      with(20, 5),

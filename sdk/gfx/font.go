@@ -22,11 +22,12 @@ type glyph uint64
 
 type font struct {
 	latin1  [256]glyph
+	others  map[rune]glyph
 	unknown glyph
 }
 
 var builtInFont = sync.OnceValue(func() *font {
-	parsed := new(font)
+	parsed := &font{others: map[rune]glyph{}}
 	_, blocks, _ := strings.Cut(strings.ReplaceAll(fontSheet, "\r", ""), "\n\n")
 	for block := range strings.SplitSeq(blocks, "\n\n") {
 		parsed.addBlock(strings.Split(block, "\n"))
@@ -49,18 +50,25 @@ func (f *font) addBlock(lines []string) {
 				}
 			}
 		}
-		if character == utf8.RuneError {
+		switch {
+		case character == utf8.RuneError:
 			f.unknown = shape
-		} else {
+		case int(character) < len(f.latin1):
 			f.latin1[character] = shape
+		default:
+			f.others[rune(character)] = shape
 		}
 	}
 }
 
 // first is the glyph of the character that text begins with.
-func (f *font) first(text string) glyph {
-	if character, _ := utf8.DecodeRuneInString(text); int(character) < len(f.latin1) {
+func (f *font) first(text string, onlyLatin1 bool) glyph {
+	character, _ := utf8.DecodeRuneInString(text)
+	if int(character) < len(f.latin1) {
 		return f.latin1[character]
+	}
+	if shape, has := f.others[character]; has && !onlyLatin1 {
+		return shape
 	}
 	return f.unknown
 }

@@ -30,6 +30,17 @@ func (c Color) Channels() (red, green, blue uint8) {
 	return red<<3 | red>>2, green<<2 | green>>4, blue<<3 | blue>>2
 }
 
+func (c Color) split() (red, green, blue uint32) {
+	return uint32(c >> 11), uint32(c >> 5 & 0x3F), uint32(c & 0x1F)
+}
+
+func join(red, green, blue uint32) Color { return Color(red<<11 | green<<5 | blue) }
+
+// colorBytes is the pixels' own memory. That takes a little-endian machine, as the VM does.
+func colorBytes(pixels []Color) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(pixels))), 2*len(pixels))
+}
+
 // RGBA implements [color.Color].
 func (c Color) RGBA() (red, green, blue, alpha uint32) {
 	return c.widen().RGBA()
@@ -57,10 +68,7 @@ func DecodeFrame(pixels []byte) (*Frame, error) {
 }
 
 // Bytes is the frame's own memory, in the layout of a capture or an overlay.
-// That takes a little-endian machine, as the VM does.
-func (f *Frame) Bytes() []byte {
-	return (*[FrameSize]byte)(unsafe.Pointer(f))[:]
-}
+func (f *Frame) Bytes() []byte { return colorBytes(f[:]) }
 
 // Row is the pixels of row y.
 func (f *Frame) Row(y int) []Color {

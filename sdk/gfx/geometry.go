@@ -38,9 +38,6 @@ type area struct{ x, y span }
 
 func (a area) empty() bool { return a.x.empty() || a.y.empty() }
 
-// first is the index in a frame of the area's top left pixel.
-func (a area) first() int { return a.y.from*Width + a.x.from }
-
 // advance is position + distance. It stops at the greatest int64, which is as far off the screen.
 func advance(position int64, distance uint64) int64 {
 	if distance > gap(position, math.MaxInt64) {

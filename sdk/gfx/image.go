@@ -16,20 +16,23 @@ const MaxImageSide = 4096
 // header and the padding let vector code read 16 pixels from any place in the image.
 const (
 	imageMagic   = "PIMG"
-	imageVersion = 1
+	hardVersion  = 1 // a pixel is drawn or not
+	softVersion  = 2 // its alpha counts as it is
 	imageHeader  = 32
 	imagePadding = 32
-	opaqueEnough = 0x80
 )
 
 // Image is a view of an image's payload, whose layout the gfx contract defines.
 type Image struct {
 	Width, Height         int
 	TileWidth, TileHeight int
-	// Pixels and Alpha run row by row. A pixel is drawn if its alpha is at least 128.
+	// Pixels and Alpha run row by row. Unless the image is [Image.Soft], a pixel is drawn if its alpha is at least 128.
 	Pixels []Color
 	Alpha  []uint8
 
+	soft                   bool
+	mutable                bool  // a canvas
+	isAtlas                bool  // a font's, which no palette changes
 	id                     int64 // once resident
 	tileColumns, tileCount uint64
 	// perColumn is 1/tileColumns in fixed point, rounded up. It is exact for any tile's index.
@@ -37,6 +40,37 @@ type Image struct {
 }
 
 const perColumnBits = 40
+
+// Soft reports whether the image has partial alpha, which is blended.
+func (img *Image) Soft() bool { return img.soft }
+
+// ContractVersionOf tells which version of the contract a plugin needs in order to read an asset's payload.
+func ContractVersionOf(payload []byte) int {
+	if isFont(payload) || isImage(payload) && le.Uint32(payload[len(imageMagic):]) == softVersion {
+		return 2
+	}
+	return 1
+}
+
+func isImage(payload []byte) bool {
+	return len(payload) >= imageHeader && string(payload[:len(imageMagic)]) == imageMagic
+}
+
+// newImage makes a transparent image of one tile, with the room around it that a payload has.
+func newImage(width, height int) Image {
+	count := width * height
+	img := Image{Width: width, Height: height, TileWidth: width, TileHeight: height}
+	img.Pixels = make([]Color, count+2*vectorPixels)[vectorPixels:][:count]
+	img.Alpha = make([]uint8, count+2*vectorPixels)[vectorPixels:][:count]
+	img.countTiles()
+	return img
+}
+
+func (img *Image) countTiles() {
+	img.tileColumns = uint64(img.Width / img.TileWidth)
+	img.tileCount = img.tileColumns * uint64(img.Height/img.TileHeight)
+	img.perColumn = 1<<perColumnBits/img.tileColumns + 1
+}
 
 // tileCorner is where a tile is in the image. It multiplies, since a division is a tenth of a sprite's time.
 func (img *Image) tileCorner(index uint64) (x, y int) {
@@ -47,14 +81,14 @@ func (img *Image) tileCorner(index uint64) (x, y int) {
 // DecodeImage checks a payload and returns a view of it. It neither reads nor copies
 // the pixels, so a plugin takes in any amount of images at once.
 func DecodeImage(payload []byte) (*Image, error) {
-	if len(payload) < imageHeader || string(payload[:len(imageMagic)]) != imageMagic {
+	if !isImage(payload) {
 		return nil, errors.New("the data is not an image")
 	}
 	field := func(index int) int { return int(binary.LittleEndian.Uint32(payload[4+4*index:])) }
-	if version := field(0); version != imageVersion {
-		return nil, fmt.Errorf("the image has format version %d, and this build reads version %d", version, imageVersion)
+	if version := field(0); version != hardVersion && version != softVersion {
+		return nil, fmt.Errorf("the image has format version %d, and this build reads up to version %d", version, softVersion)
 	}
-	img := &Image{Width: field(1), Height: field(2), TileWidth: field(3), TileHeight: field(4)}
+	img := &Image{Width: field(1), Height: field(2), TileWidth: field(3), TileHeight: field(4), soft: field(0) == softVersion}
 	if err := checkImageSize(img.Width, img.Height, img.TileWidth, img.TileHeight); err != nil {
 		return nil, err
 	}
@@ -64,14 +98,13 @@ func DecodeImage(payload []byte) (*Image, error) {
 	}
 	img.Pixels = unsafe.Slice((*Color)(unsafe.Pointer(&payload[imageHeader])), count)
 	img.Alpha = payload[imageHeader+2*count:][:count]
-	img.tileColumns = uint64(img.Width / img.TileWidth)
-	img.tileCount = img.tileColumns * uint64(img.Height/img.TileHeight)
-	img.perColumn = 1<<perColumnBits/img.tileColumns + 1
+	img.countTiles()
 	return img, nil
 }
 
 // EncodeImage makes the payload of a picture that is cut into tiles of the given
-// size. A tile side of 0 stands for the picture's whole side.
+// size. A tile side of 0 stands for the picture's whole side. A picture with
+// no partial alpha has version 1, which every plugin reads.
 func EncodeImage(picture image.Image, tileWidth, tileHeight int) ([]byte, error) {
 	bounds := picture.Bounds()
 	width, height := bounds.Dx(), bounds.Dy()
@@ -87,7 +120,7 @@ func EncodeImage(picture image.Image, tileWidth, tileHeight int) ([]byte, error)
 
 	payload := make([]byte, payloadSize(width*height))
 	copy(payload, imageMagic)
-	for index, field := range []int{imageVersion, width, height, tileWidth, tileHeight} {
+	for index, field := range []int{hardVersion, width, height, tileWidth, tileHeight} {
 		binary.LittleEndian.PutUint32(payload[4+4*index:], uint32(field))
 	}
 	pixels, alpha := payload[imageHeader:], payload[imageHeader+2*width*height:]
@@ -95,10 +128,12 @@ func EncodeImage(picture image.Image, tileWidth, tileHeight int) ([]byte, error)
 	for y := range height {
 		for x := range width {
 			// Transparent pixels stay zero, so that pictures that look alike encode alike.
-			if pixel := colorAt(bounds.Min.X+x, bounds.Min.Y+y); pixel.A >= opaqueEnough {
+			if pixel := colorAt(bounds.Min.X+x, bounds.Min.Y+y); pixel.A != 0 {
 				rgb := int64(pixel.R)<<16 | int64(pixel.G)<<8 | int64(pixel.B)
 				binary.LittleEndian.PutUint16(pixels[2*(y*width+x):], uint16(RGB(rgb)))
-				alpha[y*width+x] = 0xFF
+				if alpha[y*width+x] = pixel.A; pixel.A != opaque {
+					payload[len(imageMagic)] = softVersion
+				}
 			}
 		}
 	}

@@ -3,38 +3,111 @@ package gfx
 import "golang.org/x/sys/cpu"
 
 // The vector kernels work on whole strips of vectorPixels columns, and write back
-// unchanged what lies beyond the area. So the frame must be a Canvas's, and the image
-// a payload's or a resampler's: all of them have that much room to spare.
+// unchanged what lies beyond the area. So the surface must be a Canvas's, and the image
+// a payload's or newImage's: all of them have that much room to spare.
 
-func fill(frame *Frame, where area, color Color) {
+func fill(target *surface, where area, color Color) {
 	if !cpu.X86.HasAVX2 {
-		fillWords(frame, where, color)
+		fillWords(target, where, color)
 		return
 	}
-	fillAVX2(&frame[where.first()], where.x.length(), where.y.length(), color)
+	fillAVX2(&target.pixels[target.first(where)], where.x.length(), where.y.length(), target.width, color)
 }
 
-func blend(frame *Frame, where area, img *Image, first, rowStep int, mirrored bool) {
+func stamp(target *surface, where area, from source) {
 	if !cpu.X86.HasAVX2 {
-		blendWords(frame, where, img, first, rowStep, mirrored)
+		stampWords(target, where, from)
 		return
 	}
-	blendAVX2(&frame[where.first()], where.x.length(), where.y.length(), &img.Pixels[first], &img.Alpha[first], rowStep, mirrored)
+	stampAVX2(&target.pixels[target.first(where)], where.x.length(), where.y.length(), target.width,
+		&from.Pixels[from.first], &from.Alpha[from.first], from.rowStep, from.mirrored)
 }
 
-func fade(frame *Frame, where area, by fading) {
+// The steps of mixAVX2 that a call needs.
+const (
+	mixMirrored = 1 << iota
+	mixHard
+	mixTinted
+	mixDithered
+	mixOnCanvas
+	mixAdd
+	mixMultiply
+)
+
+// mixing is the rest of mixAVX2's arguments.
+type mixing struct {
+	pixels      *Color
+	alpha       *uint8
+	targetAlpha *uint8
+	rowStep     int
+	steps       int
+	brush       *brush
+	// dither has a mask of four pixels for each value, mod 4, of the rows left.
+	dither [4]uint64
+}
+
+func mix(target *surface, where area, from source, with *brush) {
 	if !cpu.X86.HasAVX2 {
-		fadePortable(frame, where, by)
+		mixWords(target, where, from, with)
 		return
 	}
-	fadeAVX2(&frame[where.first()], where.x.length(), where.y.length(), &by)
+	first := target.first(where)
+	m := mixing{pixels: &from.Pixels[from.first], alpha: &from.Alpha[from.first], rowStep: from.rowStep, brush: with}
+	m.steps = [...]int{BlendNormal: 0, BlendAdd: mixAdd, BlendMultiply: mixMultiply}[with.mode]
+	if from.mirrored {
+		m.steps |= mixMirrored
+	}
+	if !from.soft {
+		m.steps |= mixHard
+	}
+	if with.red&with.green&with.blue != 255 {
+		m.steps |= mixTinted
+	}
+	if with.dither != noDither {
+		m.steps |= mixDithered
+		for left := range m.dither {
+			m.dither[left] = with.ditherLanes(where.x.from, where.y.until-left) * 0xFFFF
+		}
+	}
+	if target.alpha != nil && m.steps&mixMultiply == 0 {
+		m.steps, m.targetAlpha = m.steps|mixOnCanvas, &target.alpha[first]
+	}
+	mixAVX2(&target.pixels[first], where.x.length(), where.y.length(), target.width, &m)
+}
+
+func fade(target *surface, where area, by fading) {
+	if !cpu.X86.HasAVX2 {
+		fadePortable(target, where, by)
+		return
+	}
+	fadeAVX2(&target.pixels[target.first(where)], where.x.length(), where.y.length(), target.width, &by)
+}
+
+// stretch shuffles if the columns all lie within one vector, as they do when an image is enlarged.
+func stretch(strip, img *Image, columns, rows []int32) {
+	least, greatest := min(columns[0], columns[len(columns)-1]), max(columns[0], columns[len(columns)-1])
+	if !cpu.X86.HasAVX2 || greatest-least >= vectorPixels {
+		stretchPortable(strip, img, columns, rows)
+		return
+	}
+	var lanes [vectorPixels]uint8
+	for x, column := range columns {
+		lanes[x%vectorPixels] = uint8(column - least)
+	}
+	stretchAVX2(&strip.Pixels[0], &strip.Alpha[0], &img.Pixels[least], &img.Alpha[least], &lanes, &rows[0], len(rows))
 }
 
 //go:noescape
-func fillAVX2(target *Color, width, height int, color Color)
+func fillAVX2(target *Color, width, height, stride int, color Color)
 
 //go:noescape
-func blendAVX2(target *Color, width, height int, pixels *Color, alpha *uint8, rowStep int, mirrored bool)
+func stampAVX2(target *Color, width, height, stride int, pixels *Color, alpha *uint8, rowStep int, mirrored bool)
 
 //go:noescape
-func fadeAVX2(target *Color, width, height int, by *fading)
+func mixAVX2(target *Color, width, height, stride int, m *mixing)
+
+//go:noescape
+func fadeAVX2(target *Color, width, height, stride int, by *fading)
+
+//go:noescape
+func stretchAVX2(stripPixels *Color, stripAlpha *uint8, pixels *Color, alpha *uint8, lanes *[vectorPixels]uint8, rows *int32, height int)

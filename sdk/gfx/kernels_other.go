@@ -2,10 +2,12 @@
 
 package gfx
 
-func fill(frame *Frame, where area, color Color) { fillWords(frame, where, color) }
+func fill(target *surface, where area, color Color) { fillWords(target, where, color) }
 
-func blend(frame *Frame, where area, img *Image, first, rowStep int, mirrored bool) {
-	blendWords(frame, where, img, first, rowStep, mirrored)
-}
+func stamp(target *surface, where area, from source) { stampWords(target, where, from) }
 
-func fade(frame *Frame, where area, by fading) { fadePortable(frame, where, by) }
+func mix(target *surface, where area, from source, with *brush) { mixWords(target, where, from, with) }
+
+func fade(target *surface, where area, by fading) { fadePortable(target, where, by) }
+
+func stretch(strip, img *Image, columns, rows []int32) { stretchPortable(strip, img, columns, rows) }

@@ -2,55 +2,125 @@ package gfx
 
 import (
 	"encoding/binary"
-	"image"
+	"math"
 	"math/big"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
-func TestKernelsEqualTheirPortableForms(t *testing.T) {
-	t.Run("this processor's", func(t *testing.T) { compareKernels(t, fill, blend) })
-	t.Run("in words", func(t *testing.T) { compareKernels(t, fillWords, blendWords) })
+type kernels struct {
+	fill  func(*surface, area, Color)
+	stamp func(*surface, area, source)
+	mix   func(*surface, area, source, *brush)
 }
 
-func compareKernels(t *testing.T, fill func(*Frame, area, Color), blend func(*Frame, area, *Image, int, int, bool)) {
+func TestKernelsEqualTheirPortableForms(t *testing.T) {
+	for _, width := range []int{Width, 37, 5} {
+		compareKernels(t, "this processor's", kernels{fill, stamp, mix}, width)
+		compareKernels(t, "the words'", kernels{fillWords, stampWords, mixWords}, width)
+	}
+}
+
+func noise(random *rand.Rand, width, height int) *Image {
+	img := newImage(width, height)
+	for i := range img.Pixels {
+		img.Pixels[i], img.Alpha[i] = Color(random.Uint32()), level(random)
+	}
+	return &img
+}
+
+func level(random *rand.Rand) uint8 { return []uint8{0, 255, uint8(random.Uint32())}[random.IntN(3)] }
+
+func compareKernels(t *testing.T, whose string, k kernels, width int) {
+	const height = 20
 	random := rand.New(rand.NewPCG(1, 2))
-	payload, _ := EncodeImage(image.NewNRGBA(image.Rect(0, 0, Width, Height)), 0, 0)
-	for i := imageHeader; i < len(payload); i++ {
-		payload[i] = byte(random.Uint32())
-	}
-	img, err := DecodeImage(payload)
-	if err != nil {
-		t.Fatal(err)
-	}
 	randomSpan := func(size int) span {
 		length := 1 + random.IntN(size)>>random.IntN(5)
 		from := []int{0, size - length, random.IntN(size - length + 1)}[random.IntN(3)]
 		return span{from, from + length}
 	}
-
-	got, want := NewCanvas().Frame(), new(Frame)
-	for range 3000 {
-		where, color := area{randomSpan(Width), randomSpan(Height)}, Color(random.Uint32())
-		kernel := []string{"fill", "fade", "blend", "mirror"}[random.IntN(4)]
+	img := noise(random, width, height)
+	for range 1500 {
+		under := noise(random, width, height)
+		got, want := &surface{under.Pixels, nil, width, height}, &surface{slices.Clone(under.Pixels), nil, width, height}
+		if random.IntN(2) == 0 {
+			got.alpha, want.alpha = under.Alpha, slices.Clone(under.Alpha)
+		}
+		where, color := area{randomSpan(width), randomSpan(height)}, Color(random.Uint32())
+		img.soft = random.IntN(2) == 0
+		from := source{img, got.first(where), width, false}
+		if random.IntN(2) == 0 {
+			from = source{img, (where.y.until-1)*width + where.x.until - 1, -width, true}
+		}
+		with := brush{uint16(level(random)), uint16(level(random)), uint16(level(random)), uint16(level(random)),
+			uint16(random.IntN(3)), []uint16{noDither, uint16(random.Uint32())}[random.IntN(2)]}
+		kernel := []string{"fill", "fade", "stamp", "mix", "mix", "mix"}[random.IntN(6)]
 		switch kernel {
 		case "fill":
-			fill(got, where, color)
+			k.fill(got, where, color)
 			fillPortable(want, where, color)
 		case "fade":
 			by := newFading(color, uint16(random.IntN(256)))
 			fade(got, where, by)
 			fadePortable(want, where, by)
-		case "blend":
-			blend(got, where, img, where.first(), Width, false)
-			blendPortable(want, where, img, where.first(), Width, false)
-		case "mirror":
-			last := (where.y.until-1)*Width + where.x.until - 1
-			blend(got, where, img, last, -Width, true)
-			blendPortable(want, where, img, last, -Width, true)
+		case "stamp":
+			k.stamp(got, where, from)
+			stampPortable(want, where, from)
+		case "mix":
+			k.mix(got, where, from, &with)
+			mixPortable(want, where, from, &with)
 		}
-		if *got != *want {
-			t.Fatalf("%s of %v differs from its portable form", kernel, where)
+		if !slices.Equal(got.pixels, want.pixels) || !slices.Equal(got.alpha, want.alpha) {
+			t.Fatalf("%s %s of %v, with %+v, differs from its portable form", whose, kernel, where, with)
+		}
+	}
+}
+
+func TestMixIsExactForEveryPairOfAlphas(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	img, under := noise(random, 256, 256), noise(random, 256, 256)
+	for i := range img.Alpha {
+		img.Alpha[i], under.Alpha[i], img.soft = uint8(i), uint8(i>>8), true
+	}
+	got, want := &surface{under.Pixels, under.Alpha, 256, 256}, &surface{slices.Clone(under.Pixels), slices.Clone(under.Alpha), 256, 256}
+	mix(got, got.bounds(), source{Image: img, rowStep: 256}, &plainBrush)
+	mixPortable(want, want.bounds(), source{Image: img, rowStep: 256}, &plainBrush)
+	if !slices.Equal(got.pixels, want.pixels) || !slices.Equal(got.alpha, want.alpha) {
+		t.Fatal("mix differs from its portable form")
+	}
+}
+
+func TestStretchEqualsItsPortableForm(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	img, got, want := noise(random, 40, 8), newImage(vectorPixels, 4), newImage(vectorPixels, 4)
+	for range 2000 {
+		columns, rows := make([]int32, 1+random.IntN(vectorPixels)), []int32{280, 280, 0, 40 * random.Int32N(8)}
+		reach := 1 + random.Int32N(20)
+		start := random.Int32N(41 - reach)
+		for i := range columns {
+			columns[i] = start + random.Int32N(reach)
+		}
+		if slices.Sort(columns); random.IntN(2) == 0 {
+			slices.Reverse(columns)
+		}
+		stretch(&got, img, columns, rows)
+		stretchPortable(&want, img, columns, rows)
+		for i := range got.Pixels {
+			if i%vectorPixels < len(columns) && (got.Pixels[i] != want.Pixels[i] || got.Alpha[i] != want.Alpha[i]) {
+				t.Fatalf("the columns %v differ from their portable form", columns)
+			}
+		}
+	}
+}
+
+// Processors' sines differ by about 1e-11 of this unit.
+func TestNoSineIsNearATie(t *testing.T) {
+	for angle := range fullTurn {
+		exact := 65536 * math.Sin(2*math.Pi*float64(angle)/fullTurn)
+		sin, _ := sinCos(int64(angle))
+		if _, cos := sinCos(int64(angle - fullTurn/4)); cos != sin || math.Abs(exact-float64(sin)) > 0.5-1e-7 {
+			t.Fatalf("the sine of %d is %v, and became %d and %d", angle, exact, sin, cos)
 		}
 	}
 }
@@ -72,7 +142,7 @@ func TestTileCornerIsExactInTheLargestImages(t *testing.T) {
 	for _, width := range []int{1, 3, 1000, 4093, 4095, MaxImageSide} {
 		payload := make([]byte, payloadSize(width*MaxImageSide))
 		copy(payload, imageMagic)
-		if _, err := binary.Encode(payload[len(imageMagic):], binary.LittleEndian, []uint32{imageVersion, uint32(width), MaxImageSide, 1, 1}); err != nil {
+		if _, err := binary.Encode(payload[len(imageMagic):], binary.LittleEndian, []uint32{hardVersion, uint32(width), MaxImageSide, 1, 1}); err != nil {
 			t.Fatal(err)
 		}
 		img, err := DecodeImage(payload)

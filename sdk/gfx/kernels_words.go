@@ -13,7 +13,9 @@ const laneOnes = 0x0001_0001_0001_0001
 func lanes(count int) uint64 { return laneOnes &^ (^uint64(0) << (16 * max(count, 0))) }
 
 func wordAt(base unsafe.Pointer, offset int) *uint64 { return (*uint64)(unsafe.Add(base, offset)) }
-func quadAt(base unsafe.Pointer, offset int) uint64  { return uint64(*(*uint32)(unsafe.Add(base, offset))) }
+func quadAt(base unsafe.Pointer, offset int) uint64 {
+	return uint64(*(*uint32)(unsafe.Add(base, offset)))
+}
 
 // spread moves the top bits of four alphas to where laneOnes has its bits. Its other bits are noise.
 func spread(alphas uint64) uint64 {
@@ -31,13 +33,13 @@ func reversed(word uint64) uint64 {
 // merge replaces the pixels of a word whose lanes are chosen.
 func merge(target *uint64, pixels, chosen uint64) { *target ^= (*target ^ pixels) & (chosen * 0xFFFF) }
 
-func fillWords(frame *Frame, where area, color Color) {
-	pixels := uint64(color) * laneOnes
+func fillWords(target *surface, where area, color Color) {
+	pixels, stride := uint64(color)*laneOnes, 2*target.width
 	for x, width := 0, where.x.length(); x < width; x += vectorPixels {
 		a, b, c, d := lanes(width-x), lanes(width-x-4), lanes(width-x-8), lanes(width-x-12)
-		top := unsafe.Pointer(&frame[where.first()+x])
+		top := unsafe.Pointer(&target.pixels[target.first(where)+x])
 		for y := range where.y.length() {
-			row := unsafe.Add(top, 2*Width*y)
+			row := unsafe.Add(top, stride*y)
 			merge(wordAt(row, 0), pixels, a)
 			merge(wordAt(row, 8), pixels, b)
 			merge(wordAt(row, 16), pixels, c)
@@ -46,13 +48,14 @@ func fillWords(frame *Frame, where area, color Color) {
 	}
 }
 
-func blendWords(frame *Frame, where area, img *Image, first, rowStep int, mirrored bool) {
-	pixels, alphas, height := unsafe.Pointer(&img.Pixels[first]), unsafe.Pointer(&img.Alpha[first]), where.y.length()
+func stampWords(target *surface, where area, img source) {
+	pixels, alphas, height := unsafe.Pointer(&img.Pixels[img.first]), unsafe.Pointer(&img.Alpha[img.first]), where.y.length()
+	stride, rowStep, mirrored := 2*target.width, img.rowStep, img.mirrored
 	for x, width := 0, where.x.length(); x < width; x += vectorPixels {
 		a, b, c, d := lanes(width-x), lanes(width-x-4), lanes(width-x-8), lanes(width-x-12)
-		top := unsafe.Pointer(&frame[where.first()+x])
+		top := unsafe.Pointer(&target.pixels[target.first(where)+x])
 		for y := 0; y < height && !mirrored; y++ {
-			row, from, alpha := unsafe.Add(top, 2*Width*y), unsafe.Add(pixels, 2*(y*rowStep+x)), unsafe.Add(alphas, y*rowStep+x)
+			row, from, alpha := unsafe.Add(top, stride*y), unsafe.Add(pixels, 2*(y*rowStep+x)), unsafe.Add(alphas, y*rowStep+x)
 			merge(wordAt(row, 0), *wordAt(from, 0), spread(quadAt(alpha, 0))&a)
 			merge(wordAt(row, 8), *wordAt(from, 8), spread(quadAt(alpha, 4))&b)
 			merge(wordAt(row, 16), *wordAt(from, 16), spread(quadAt(alpha, 8))&c)
@@ -60,11 +63,69 @@ func blendWords(frame *Frame, where area, img *Image, first, rowStep int, mirror
 		}
 		for y := 0; y < height && mirrored; y++ {
 			last := y*rowStep - x - (vectorPixels - 1)
-			row, from, alpha := unsafe.Add(top, 2*Width*y), unsafe.Add(pixels, 2*last), unsafe.Add(alphas, last)
+			row, from, alpha := unsafe.Add(top, stride*y), unsafe.Add(pixels, 2*last), unsafe.Add(alphas, last)
 			merge(wordAt(row, 0), reversed(*wordAt(from, 24)), reversed(spread(quadAt(alpha, 12)))&a)
 			merge(wordAt(row, 8), reversed(*wordAt(from, 16)), reversed(spread(quadAt(alpha, 8)))&b)
 			merge(wordAt(row, 16), reversed(*wordAt(from, 8)), reversed(spread(quadAt(alpha, 4)))&c)
 			merge(wordAt(row, 24), reversed(*wordAt(from, 0)), reversed(spread(quadAt(alpha, 0)))&d)
 		}
+	}
+}
+
+// Mixing gives each pixel a weight of its own, so there a word holds one pixel, with a lane for each channel.
+const channelOnes = 0x0001_0001_0001
+
+func unpacked(pixel Color) uint64 {
+	word := uint64(pixel)
+	return word&0x1F | word&0x07E0<<11 | word&0xF800<<21
+}
+
+func packed(channels uint64) Color {
+	return Color(channels&0x1F | channels>>11&0x07E0 | channels>>21&0xF800)
+}
+
+// lanesOver255 is over255 in each lane, or of a lone number under 65536.
+func lanesOver255(channels uint64) uint64 {
+	channels += 128 * channelOnes
+	return (channels + channels>>8&(0xFF*channelOnes)) >> 8 & (0xFF * channelOnes)
+}
+
+func mixWords(target *surface, where area, from source, with *brush) {
+	if Blend(with.mode) == BlendMultiply {
+		mixPortable(target, where, from, with)
+		return
+	}
+	// These masks take the place of branches.
+	var hard, add uint64
+	if !from.soft {
+		hard = 0xFF
+	}
+	if Blend(with.mode) == BlendAdd {
+		add = 0xFF
+	}
+	red, green, blue, strength := uint64(with.red), uint64(with.green), uint64(with.blue), uint64(with.alpha)
+	pixels, alphas, step, onCanvas := from.Pixels, from.Alpha[:len(from.Pixels)], from.step(), target.alpha != nil
+	for y := where.y.from; y < where.y.until; y++ {
+		row, index, dither := target.rowOf(where, y), from.first-step, with.ditherLanes(where.x.from, y)*0xFF
+		for x, old := range row {
+			index += step
+			alpha := uint64(alphas[index])
+			alpha = (alpha&^hard | -(alpha>>7)&hard) & (dither >> (x & 3 * 16))
+			weight := lanesOver255(alpha * strength)
+			if weight == 0 {
+				continue
+			}
+			if onCanvas {
+				under, share := target.cover(y*target.width+where.x.from+x, uint32(weight))
+				old, weight = under, uint64(share)
+			}
+			color := uint64(pixels[index])
+			tinted := lanesOver255(color>>11*red<<32 | color>>5&0x3F*green<<16 | color&0x1F*blue)
+			// Add is the same sum with all of the old colour kept. What then passes a channel's top fills the channel.
+			sum := lanesOver255(unpacked(old)*((opaque-weight)|add) + tinted*weight)
+			over := sum & 0x0020_0040_0020
+			row[x] = packed(sum | (over - (over>>5&0x0001_0000_0001 | over>>6&0x0000_0001_0000)))
+		}
+		from.first += from.rowStep
 	}
 }

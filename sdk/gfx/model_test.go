@@ -14,13 +14,15 @@ import (
 // model is the gfx contract taken at its word: it asks of each pixel of the clip
 // whether a call paints it, on unbounded integers, and shares no code with the canvas.
 type model struct {
-	frame    gfx.Frame
-	clip     image.Rectangle
-	camera   [2]int64
-	images   map[int64]modelImage
-	palettes map[int64]map[gfx.Color]gfx.Color
-	palette  int64
-	glyphs   map[rune][]string
+	frame               gfx.Frame
+	clip                image.Rectangle
+	camera              [2]int64
+	images              map[int64]modelImage
+	palettes            map[int64]map[gfx.Color]gfx.Color
+	palette             int64
+	glyphs              map[rune][]string
+	alpha, tint, dither int64
+	blend               gfx.Blend
 }
 
 type modelImage struct {
@@ -76,7 +78,7 @@ func truncate(rgb int64) gfx.Color {
 func (m *model) paint(color int64, covers func(x, y whole) bool) {
 	m.eachPixel(func(x, y whole, pixel *gfx.Color) {
 		if covers(x, y) {
-			*pixel = truncate(color)
+			m.mix(x, y, pixel, truncate(color), 255)
 		}
 	})
 }
@@ -127,7 +129,7 @@ func isAmong(position whole, crossings []whole) (among bool) {
 	return before && after
 }
 
-func (m *model) Clear(color int64)                { m.paint(color, func(_, _ whole) bool { return true }) }
+func (m *model) Clear(color int64)                { m.Fade(color, 255) }
 func (m *model) Pixel(x, y, color int64)          { m.FillRect(x, y, 1, 1, color) }
 func (m *model) FillRect(x, y, w, h, color int64) { m.paint(color, m.rectangle(x, y, w, h)) }
 func (m *model) Rect(x, y, w, h, color int64)     { m.paintRim(color, m.rectangle(x, y, w, h)) }
@@ -241,12 +243,7 @@ func (m *model) BlitScaled(image, sourceX, sourceY, width, height, left, top, ta
 		if !i.isIndex(int64(img.Rect.Dx())) || !j.isIndex(int64(img.Rect.Dy())) {
 			return
 		}
-		if source := img.NRGBAAt(int(i.Int64()), int(j.Int64())); source.A >= 128 {
-			*pixel = truncate(int64(source.R)<<16 | int64(source.G)<<8 | int64(source.B))
-			if replaced, ok := m.palettes[m.palette][*pixel]; ok {
-				*pixel = replaced
-			}
-		}
+		m.sample(img, i.Int64(), j.Int64(), x, y, pixel)
 	})
 }
 
@@ -292,4 +289,5 @@ func (m *model) Palette(palette int64) {
 
 func (m *model) StartFrame() {
 	m.frame, m.clip, m.camera, m.palette = gfx.Frame{}, m.frame.Bounds(), [2]int64{}, 0
+	m.alpha, m.tint, m.dither, m.blend = 255, 0xFFFFFF, 0xFFFF, gfx.BlendNormal
 }

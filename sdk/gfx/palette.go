@@ -2,17 +2,12 @@ package gfx
 
 import (
 	"cmp"
-	"encoding/binary"
-	"errors"
-	"fmt"
 	"slices"
 )
 
 const (
-	paletteCount      = 256
-	paletteRoom       = 256
-	checkpointVersion = 1
-	checkpointEntry   = 5
+	paletteCount = 256
+	paletteRoom  = 256
 )
 
 type replacement struct{ from, to Color }
@@ -25,8 +20,8 @@ type palettes struct {
 	revisions [paletteCount]uint64
 	// difference[from] is from^to, so that a fresh table of zeros replaces nothing.
 	difference *[1 << 16]Color
-	// checkpoint is the lists, encoded. It is nil after a change.
-	checkpoint []byte
+	// changed says that a list has changed since the last checkpoint.
+	changed bool
 }
 
 // Palette chooses the palette for the images drawn later in this frame.
@@ -52,7 +47,7 @@ func (c *Canvas) ResetPalette(palette int64) {
 	if uint8(palette) == p.chosen {
 		p.toggleChosen()
 	}
-	p.lists[palette], p.checkpoint = p.lists[palette][:0], nil
+	p.lists[palette], p.changed = p.lists[palette][:0], true
 	p.revisions[palette]++
 }
 
@@ -62,49 +57,6 @@ func (c *Canvas) isPalette(palette int64) bool {
 		return false
 	}
 	return true
-}
-
-// Checkpoint encodes the palettes as the contract says. The caller must not change the result.
-func (c *Canvas) Checkpoint() []byte {
-	p := &c.palettes
-	if p.checkpoint != nil {
-		return p.checkpoint
-	}
-	encoded := []byte{checkpointVersion}
-	for palette, list := range p.lists {
-		for _, entry := range list {
-			encoded = append(encoded, uint8(palette))
-			encoded = binary.LittleEndian.AppendUint16(encoded, uint16(entry.from))
-			encoded = binary.LittleEndian.AppendUint16(encoded, uint16(entry.to))
-		}
-	}
-	if len(encoded) == 1 {
-		encoded = encoded[:0]
-	}
-	p.checkpoint = encoded
-	return encoded
-}
-
-// Restore replaces the palettes with a checkpoint's, and starts a frame. A bad checkpoint changes nothing.
-func (c *Canvas) Restore(checkpoint []byte) error {
-	var restored palettes
-	if len(checkpoint) > 0 {
-		if checkpoint[0] != checkpointVersion {
-			return fmt.Errorf("the checkpoint has version %d, and this build reads version %d", checkpoint[0], checkpointVersion)
-		}
-		if len(checkpoint[1:])%checkpointEntry != 0 {
-			return errors.New("the checkpoint ends in the middle of a replacement")
-		}
-		for entry := range slices.Chunk(checkpoint[1:], checkpointEntry) {
-			from, to := binary.LittleEndian.Uint16(entry[1:]), binary.LittleEndian.Uint16(entry[3:])
-			if !restored.set(entry[0], replacement{Color(from), Color(to)}) {
-				return fmt.Errorf("the checkpoint's palette %d has over %d replacements", entry[0], paletteRoom)
-			}
-		}
-	}
-	c.palettes, c.variants = restored, variants{}
-	c.StartFrame()
-	return nil
 }
 
 // set adds, changes or removes a replacement. It reports whether there was room.
@@ -125,7 +77,7 @@ func (p *palettes) set(palette uint8, entry replacement) bool {
 	default:
 		return false
 	}
-	p.lists[palette], p.checkpoint = list, nil
+	p.lists[palette], p.changed = list, true
 	p.revisions[palette]++
 	if p.difference == nil {
 		p.difference = new([1 << 16]Color)

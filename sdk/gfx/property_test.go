@@ -1,6 +1,7 @@
 package gfx_test
 
 import (
+	"encoding/binary"
 	"fmt"
 	"image"
 	"image/color"
@@ -37,6 +38,14 @@ func (d dice) around(from, until int) int64 {
 	return int64(from + d.IntN(until-from))
 }
 
+func (d dice) real(from, until float64) float64 {
+	if d.IntN(30) == 0 {
+		return pick(d, math.NaN(), math.Inf(-1), 1e300, 1e9, 1e-9)
+	}
+	value := from + d.Float64()*(until-from)
+	return pick(d, value, math.Round(value))
+}
+
 // argument makes a value of the kind that a letter stands for.
 func (d dice) argument(kind rune) any {
 	switch kind {
@@ -52,8 +61,28 @@ func (d dice) argument(kind rune) any {
 		return d.around(0, 16)
 	case 'a':
 		return d.around(-20, 280)
+	case '0':
+		return int64(0)
+	case '1':
+		return 1 + d.Int64N(3)
+	case 'p':
+		var points []byte
+		for _, kind := range strings.Repeat("xy", d.IntN(7)) {
+			points = binary.LittleEndian.AppendUint64(points, uint64(d.argument(kind).(int64)))
+		}
+		return points
 	case 'k':
 		return pick(d, inks...)
+	case 'b':
+		return gfx.Blend(d.IntN(5) - 1)
+	case 'X':
+		return d.real(float64(d.window.Min.X-8), float64(d.window.Max.X+8))
+	case 'Y':
+		return d.real(float64(d.window.Min.Y-8), float64(d.window.Max.Y+8))
+	case 'R':
+		return pick(d, d.real(-7, 7), d.real(-7, 7), float64(d.IntN(9)-4)*math.Pi/2, 0)
+	case 'S':
+		return pick(d, d.real(-3, 3), d.real(0, 3), d.real(0, 300), 1)
 	case 'c':
 		return int64(d.Uint64())
 	}
@@ -99,7 +128,9 @@ func (d dice) call() call {
 		"Clear c", "Pixel xyc", "Line xyxyc", "Rect xynnc", "FillRect xynnc", "Circle xync", "FillCircle xync",
 		"FillTriangle xyxyxyc", "Text txyc", "TextScaled txycs", "Image sxy", "Sprite ssxy", "SpriteFlipped ssxyf",
 		"Blit sssnnxyf", "Blit snnnnxyf", "BlitScaled sssnnxynnf", "Camera ss", "Fade ca", "Recolor skk", "Recolor skk",
-		"ResetPalette s", "Palette s"), " ")
+		"ResetPalette s", "Palette s", "Alpha a", "Blend b", "Tint c", "Dither c", "Draw ssXYRSS", "Draw 10XYRSS", "Draw 10XYRSS",
+		"Ellipse xynnc", "FillEllipse xynnc", "RoundRect xynnnc", "FillRoundRect xynnnc", "Arc xynRRc", "FillArc xynRRc",
+		"ThickLine xyxycs", "FillPolygon pc", "TexturedTriangle 1xynnxynnxynn", "NineSlice 10sxynn"), " ")
 	made := call{name: name}
 	for _, kind := range kinds {
 		made.args = append(made.args, d.argument(kind))
@@ -109,10 +140,11 @@ func (d dice) call() call {
 
 func (d dice) picture(width, height int) *image.NRGBA {
 	picture := image.NewNRGBA(image.Rect(0, 0, width, height))
+	alphas := []uint8{0, 255, 255, 1, 127, 200}[:3+3*(width%2)] // so an even width gives version 1
 	for i := range width * height {
 		ink := pick(d, inks...)
 		picture.SetNRGBA(i%width, i/width, color.NRGBA{R: uint8(ink >> 16), G: uint8(ink >> 8),
-			B: uint8(ink), A: pick[uint8](d, 0, 127, 128, 255, 255)})
+			B: uint8(ink), A: pick(d, alphas...)})
 	}
 	return picture
 }
@@ -133,7 +165,7 @@ func TestCanvasPaintsWhatTheContractSays(t *testing.T) {
 		}
 
 		calls := []call{{"Clip", []any{int64(d.window.Min.X), int64(d.window.Min.Y), int64(d.window.Dx()), int64(d.window.Dy())}}}
-		for range 30 {
+		for range 45 {
 			calls = append(calls, d.call())
 		}
 		for i, made := range calls {

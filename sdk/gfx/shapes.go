@@ -4,7 +4,11 @@ package gfx
 func (c *Canvas) Pixel(x, y, color int64) {
 	x, y = c.toScreen(x, y)
 	if paint := c.color(color); c.clip.x.contains(x) && c.clip.y.contains(y) {
-		c.frame[y*Width+x] = paint
+		if c.direct {
+			c.frame[y*Width+x] = paint
+		} else {
+			c.plotWithBrush(int(x), int(y), paint)
+		}
 	}
 }
 
@@ -24,11 +28,15 @@ func (c *Canvas) Rect(x, y, width, height, color int64) {
 	x, y = c.toScreen(x, y)
 	paint := c.color(color)
 	right, bottom := advance(x, uint64(width-1)), advance(y, uint64(height-1))
-	columns, rows := c.clip.x.between(x, right), c.clip.y.between(y, bottom)
+	columns, sides := c.clip.x.between(x, right), c.clip.y.between(advance(y, 1), saturatingSub(bottom, 1))
 	c.fill(area{columns, c.clip.y.between(y, y)}, paint)
-	c.fill(area{columns, c.clip.y.between(bottom, bottom)}, paint)
-	c.fill(area{c.clip.x.between(x, x), rows}, paint)
-	c.fill(area{c.clip.x.between(right, right), rows}, paint)
+	c.fill(area{c.clip.x.between(x, x), sides}, paint)
+	if height > 1 {
+		c.fill(area{columns, c.clip.y.between(bottom, bottom)}, paint)
+	}
+	if width > 1 {
+		c.fill(area{c.clip.x.between(right, right), sides}, paint)
+	}
 }
 
 // Line paints a line, both ends included.
@@ -42,21 +50,31 @@ func (c *Canvas) Line(x0, y0, x1, y1, color int64) {
 	case x0 == x1 || y0 == y1:
 		c.fill(box, paint)
 	case gap(x0, x1) >= gap(y0, y1):
-		c.slope(x0, y0, x1, y1, box.x, box.y, 1, Width, paint)
+		c.slope(x0, y0, x1, y1, box.x, box.y, false, paint)
 	default:
-		c.slope(y0, x0, y1, x1, box.y, box.x, Width, 1, paint)
+		c.slope(y0, x0, y1, x1, box.y, box.x, true, paint)
 	}
 }
 
 // slope paints one pixel of a line for each position of its longer axis.
-func (c *Canvas) slope(along0, across0, along1, across1 int64, along, across span, alongStride, acrossStride int, paint Color) {
+func (c *Canvas) slope(along0, across0, along1, across1 int64, along, across span, steep bool, paint Color) {
 	if along0 > along1 {
 		along0, across0, along1, across1 = along1, across1, along0, across0
 	}
 	line := newEdge(along0, across0, along1, across1, along.from)
 	for position := along.from; position < along.until; position++ {
-		if nearest := line.next(); across.contains(nearest) {
-			c.frame[position*alongStride+int(nearest)*acrossStride] = paint
+		nearest := line.next()
+		x, y := position, int(nearest)
+		if steep {
+			x, y = y, x
+		}
+		if !across.contains(nearest) {
+			continue
+		}
+		if c.direct {
+			c.frame[y*Width+x] = paint
+		} else {
+			c.plotWithBrush(x, y, paint)
 		}
 	}
 }
@@ -94,6 +112,9 @@ func (c *Canvas) FillTriangle(x0, y0, x1, y1, x2, y2, color int64) {
 // fillBetween paints the rows of a triangle's short edge, from there across to its long edge.
 func (c *Canvas) fillBetween(shortTop, shortBottom, longTop, longBottom point, paint Color) {
 	rows := c.clip.y.between(shortTop.y, shortBottom.y)
+	if shortTop.y > longTop.y {
+		rows.from = c.clip.y.clamp(advance(shortTop.y, 1)) // The other short edge has painted the row where they meet.
+	}
 	if rows.empty() || shortTop.y == shortBottom.y {
 		return // A level edge's row is the first or last of the other short edge.
 	}
@@ -127,7 +148,7 @@ func (c *Canvas) Circle(x, y, radius, color int64) {
 			inner = min(disc.reach(dy+1)+1, outer)
 		}
 		c.fillRow(row, saturatingSub(disc.x, outer), saturatingSub(disc.x, inner), paint)
-		c.fillRow(row, advance(disc.x, inner), advance(disc.x, outer), paint)
+		c.fillRow(row, advance(disc.x, max(inner, 1)), advance(disc.x, outer), paint)
 	}
 }
 

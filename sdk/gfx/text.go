@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// TextWidth is the width in pixels of the longest line of text.
+// TextWidth is the width in pixels of the longest line of text, in the built-in font.
 func TextWidth(text string) int {
 	longest := 0
 	for line := range strings.SplitSeq(text, "\n") {
@@ -21,27 +21,65 @@ func TextWidth(text string) int {
 	return longest * CharWidth
 }
 
-// Text paints text in the built-in font, with its first cell's top left corner at (x, y).
+// Text is version 1 of the call, whose built-in font ends with Latin-1.
 func (c *Canvas) Text(text string, x, y, color int64) {
 	c.TextScaled(text, x, y, color, 1)
 }
 
-// TextScaled paints text with each pixel of the font a square of scale x scale pixels.
+// TextScaled is version 1 of the call, whose built-in font ends with Latin-1.
 func (c *Canvas) TextScaled(text string, x, y, color, scale int64) {
-	if !c.hasSize(scale, scale) {
+	c.write(text, x, y, textStyle{color: color, scale: scale, latin1: true})
+}
+
+// TextV2 paints text in the chosen font, with its first line's top left corner at (x, y).
+func (c *Canvas) TextV2(text string, x, y, color int64) {
+	c.TextScaledV2(text, x, y, color, 1)
+}
+
+// TextScaledV2 paints text with each pixel of the font a square of scale x scale pixels.
+func (c *Canvas) TextScaledV2(text string, x, y, color, scale int64) {
+	c.write(text, x, y, textStyle{color: color, scale: scale})
+}
+
+func (c *Canvas) write(text string, x, y int64, style textStyle) {
+	if !c.hasSize(style.scale, style.scale) {
 		return
 	}
 	x, y = c.toScreen(x, y)
-	pen := pen{canvas: c, font: builtInFont(), paint: c.color(color), scale: uint64(scale)}
-	for line := range strings.SplitSeq(text, "\n") {
-		if y >= int64(c.clip.y.until) {
+	font := c.chosenFont()
+	if font != nil {
+		c.writeInFont(font, text, x, y, style)
+		return
+	}
+	pen := pen{canvas: c, font: builtInFont(), latin1: style.latin1, paint: c.color(style.color), scale: uint64(style.scale)}
+	if style.width == 0 {
+		for line := range strings.SplitSeq(text, "\n") {
+			if y = pen.nextLine(line, x, y); y >= int64(c.clip.y.until) {
+				return
+			}
+		}
+		return
+	}
+	pen.drawWrapped(text, x, y, style)
+}
+
+// drawWrapped takes a copy of the pen, since its loop would move the plain calls' pen to the heap.
+func (p pen) drawWrapped(text string, x, y int64, style textStyle) {
+	var builtIn *fontAsset
+	for line := range builtIn.wrap(text, style.width) {
+		// A sum that wraps around is as far off the screen.
+		if y = p.nextLine(line, x+style.indent(builtIn, line), y); y >= int64(p.canvas.clip.y.until) {
 			return
 		}
-		y = pen.place(pen.rows[:], c.clip.y, y)
-		if pen.rows[0] < pen.rows[LineHeight] {
-			pen.drawLine(line, x)
-		}
 	}
+}
+
+// nextLine draws a line, and returns where the next one begins.
+func (p *pen) nextLine(line string, x, y int64) int64 {
+	if y = p.place(p.rows[:], p.canvas.clip.y, y); p.rows[0] < p.rows[LineHeight] {
+		p.drawLine(line, x)
+	}
+	return y
 }
 
 // pen draws text one cell at a time. It holds where on the screen, within the clip,
@@ -49,6 +87,7 @@ func (c *Canvas) TextScaled(text string, x, y, color, scale int64) {
 type pen struct {
 	canvas  *Canvas
 	font    *font
+	latin1  bool
 	paint   Color
 	scale   uint64
 	rows    [LineHeight + 1]int
@@ -67,12 +106,12 @@ func (p *pen) place(edges []int, clip span, position int64) int64 {
 
 func (p *pen) drawLine(line string, x int64) {
 	clip := p.canvas.clip.x
-	plain := p.scale == 1 && p.rows[LineHeight]-p.rows[0] == LineHeight
+	plain := p.canvas.direct && p.scale == 1 && p.rows[LineHeight]-p.rows[0] == LineHeight
 	for i := 0; i < len(line) && x < int64(clip.until); i++ {
 		if !utf8.RuneStart(line[i]) {
 			continue
 		}
-		shape := p.font.first(line[i:])
+		shape := p.font.first(line[i:], p.latin1)
 		if plain && x >= int64(clip.from) && x+CharWidth <= int64(clip.until) {
 			p.drawWhole(shape, int(x))
 			x += CharWidth

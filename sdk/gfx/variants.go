@@ -49,7 +49,7 @@ func (c *Canvas) variant(img *Image, x, y, width, height int, transposed bool) *
 	if transposed {
 		across, down, width, height = down, across, height, width
 	}
-	v.key, v.Image = key, Image{Width: width, Height: height,
+	v.key, v.Image = key, Image{Width: width, Height: height, soft: img.soft,
 		Pixels: v.pixels[vectorPixels:][:width*height], Alpha: v.alpha[vectorPixels:][:width*height]}
 	for row := range height {
 		source := y*img.Width + x + row*down

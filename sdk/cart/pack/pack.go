@@ -42,7 +42,7 @@ const (
 type Kind string
 
 const (
-	Image Kind = "image" // encoded as sdk/gfx defines
+	Image Kind = "image" // an image or a font, encoded as sdk/gfx defines
 	Sound Kind = "sound" // encoded as sdk/audio defines
 	Map   Kind = "map"   // encoded for the library module @sdk:map
 	Data  Kind = "data"  // a file's own bytes
