@@ -14,7 +14,7 @@ for group in "$@"; do
 		unpack=pipewire-alsa ;;
 	ship) wanted="$wanted gcc-mingw-w64-x86-64-win32 zip" ;;
 	test-targets) wanted="$wanted wine wine64 qemu-user xvfb xauth libgl1-mesa-dri xdotool x11-utils pulseaudio pulseaudio-utils" ;;
-	bench) wanted="$wanted lua5.4 luajit love chromium xvfb xauth libgl1-mesa-dri" ;;
+	bench) wanted="$wanted lua5.4 luajit love gcc pkg-config libpixman-1-dev libsdl2-dev chromium xvfb xauth libgl1-mesa-dri" ;;
 	*) echo "packages.sh: no group is called $group" >&2 && exit 2 ;;
 	esac
 done

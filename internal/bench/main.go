@@ -24,6 +24,7 @@ func suites() []suite {
 		{"logic", "Game logic, beside Lua 5.4 and LuaJIT", logicSuite},
 		{"compile", "Large programs, from source to first frame", compileSuite},
 		{"frames", "Whole frames in a window, beside LÖVE", framesSuite},
+		{"sprites", "Blended, tinted, scaled and turned sprites, beside pixman and SDL2", spritesSuite},
 		{"isolation", "Five processes, beside the same code in one", isolationSuite},
 		{"calls", "Host calls, beside stock go-plugin gRPC", callsSuite},
 		{"console", "Starting, and running at 60 Hz", consoleSuite},

@@ -64,7 +64,7 @@ func TestOutlineFontLooksAsXImageDrawsIt(t *testing.T) {
 	if width, _ := canvas.TextSize(text, 0); int(width) != drawer.Dot.X.Round()-5 {
 		t.Errorf("the text is %d wide, and x/image's pen ends at %v", width, drawer.Dot.X)
 	}
-	if sum := crc32.ChecksumIEEE(payload); sum != 0x1 {
+	if sum := crc32.ChecksumIEEE(payload); sum != 0xbdb28c91 {
 		t.Errorf("the payload's checksum is %#x: it must be the same on every machine", sum)
 	}
 }

@@ -20,7 +20,9 @@ func TestReferences(t *testing.T) {
 			}
 			var wanted []string
 			for _, call := range c.Calls {
-				wanted = append(wanted, "call "+call.Name)
+				if !call.Optional {
+					wanted = append(wanted, "call "+call.Name)
+				}
 			}
 			for _, effect := range c.Effects {
 				if !effect.Event {

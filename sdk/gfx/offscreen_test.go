@@ -75,7 +75,7 @@ func TestQuarterTurnsAndWholeScalesAreExact(t *testing.T) {
 }
 
 func TestBusyCanvasIsToldRarelyAndIdleOneNever(t *testing.T) {
-	conn := plugin.Pipe(gfx.Plugin())
+	conn := plugin.Pipe(gfx.NewPlugin("unseen", func(*gfx.Console) (gfx.Display, error) { return nil, nil }))
 	defer conn.Close()
 	console := wire.NewClient(conn, gfx.Contract())
 	if err := console.Greet(wire.Setup{}); err != nil {
@@ -85,14 +85,14 @@ func TestBusyCanvasIsToldRarelyAndIdleOneNever(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	canvas, told := made[0].Int, map[wire.State][]int64{}
+	canvas, told := made.Results[0].Int, map[wire.State][]int64{}
 	for frame := int64(1); frame <= 100; frame++ {
 		var commands gfx.Batch
 		if commands.Image(canvas, 0, 0); frame <= 70 {
 			commands.Target(canvas)
 			commands.Pixel(frame, 0, 0xFFFFFF)
 		}
-		reply, err := console.Do(&wire.Request{Op: wire.OpCall, Call: gfx.CallTick, Args: []wire.Value{wire.Int(frame), wire.Bool(false)}, Data: commands})
+		reply, err := console.Query(commands, "tick", wire.Int(frame), wire.Bool(false))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -23,7 +23,11 @@ func Files() map[string][]byte {
 	theme := synth.Song{Tempo: 240, Chords: []string{"A2 A4 C5 E5", "F2 A4 C5 F5", "C3 G4 C5 E5", "G2 G4 B4 D5"},
 		Parts: []synth.Part{{Instrument: bass, Steps: 4, Score: "1 . 1 -"}, {Instrument: lead, Steps: 8, Score: "2 3 4 3 2 4 3 4"}}}
 	drums := synth.Song{Tempo: 120, Chords: []string{"A2", "A2"}, Parts: synth.Drums(1)}
+	description, page := boldFont()
 	return map[string][]byte{
+		"bold.fnt":   description,
+		"bold.png":   page,
+		"glow.png":   glow(),
 		"flame.png":  paint.Sheet(4, paint.Animate(4, func(phase float64) *paint.Canvas { return paint.Flame(16, phase) })...).PNG(),
 		"flag.png":   flag().PNG(),
 		"sunset.png": sunset().PNG(),
