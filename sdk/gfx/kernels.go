@@ -1,6 +1,6 @@
 package gfx
 
-// The kernels are the loops that touch most pixels: fill, stamp, mix, fade and stretch. These are
+// The kernels are the loops that touch most pixels: fill, stamp, mix, fade, stretch and turn. These are
 // their plain forms; kernels_amd64.s does the same with AVX2, and kernels_words.go with 64-bit words.
 // No area given to one is empty.
 
@@ -124,6 +124,35 @@ func stretchPortable(strip, img *Image, columns, rows []int32) {
 		rowAlpha := img.Alpha[offset:][:len(rowPixels)]
 		for x, column := range columns {
 			pixels[x%vectorPixels], alpha[x%vectorPixels] = rowPixels[column], rowAlpha[column]
+		}
+	}
+}
+
+// groupPixels is how many pixels a vector kernel gathers at once.
+const groupPixels = 8
+
+// bandWidth is an area's width, in whole groups.
+func bandWidth(where area) int { return (where.x.length() + groupPixels - 1) &^ (groupPixels - 1) }
+
+// turnPortable fills a band with what an area shows of the tile whose first pixel is at corner. The rest is transparent.
+func turnPortable(band, img *Image, corner int, where area, u, v tileAxis) {
+	width := bandWidth(where)
+	clear(band.Alpha[:width*where.y.length()])
+	fromPixels, stride := img.Pixels[corner:], int64(img.Width)
+	fromAlpha := img.Alpha[corner:][:len(fromPixels)]
+	for y := where.y.from; y < where.y.until; y++ {
+		across, down := u.inRow(y), v.inRow(y)
+		inside := where.x.within(across, 0, u.last).within(down, 0, v.last)
+		if inside.empty() {
+			continue
+		}
+		first := (y-where.y.from)*width + inside.from - where.x.from
+		pixels, alpha := band.Pixels[first:][:inside.length()], band.Alpha[first:][:inside.length()]
+		column, row := across.at(inside.from), down.at(inside.from)
+		for x := range pixels {
+			index := row>>texelBits*stride + column>>texelBits
+			pixels[x], alpha[x] = fromPixels[index], fromAlpha[index]
+			column, row = column+across.step, row+down.step
 		}
 	}
 }

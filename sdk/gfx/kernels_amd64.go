@@ -52,6 +52,11 @@ func mix(target *surface, where area, from source, with *brush) {
 		return
 	}
 	first := target.first(where)
+	if from.soft && !from.mirrored && target.alpha == nil && *with == plainBrush {
+		mixPlainAVX2(&target.pixels[first], where.x.length(), where.y.length(), target.width,
+			&from.Pixels[from.first], &from.Alpha[from.first], from.rowStep)
+		return
+	}
 	m := mixing{pixels: &from.Pixels[from.first], alpha: &from.Alpha[from.first], rowStep: from.rowStep, brush: with}
 	m.steps = [...]int{BlendNormal: 0, BlendAdd: mixAdd, BlendMultiply: mixMultiply}[with.mode]
 	if from.mirrored {
@@ -97,6 +102,31 @@ func stretch(strip, img *Image, columns, rows []int32) {
 	stretchAVX2(&strip.Pixels[0], &strip.Alpha[0], &img.Pixels[least], &img.Alpha[least], &lanes, &rows[0], len(rows))
 }
 
+// turning is the rest of turnAVX2's arguments.
+type turning struct {
+	u, v                  [groupPixels]int64
+	uPerGroup, vPerGroup  int64
+	uPerRow, vPerRow      int64
+	width, height, stride int32
+}
+
+func turn(band, img *Image, corner int, where area, u, v tileAxis) {
+	if !cpu.X86.HasAVX2 {
+		turnPortable(band, img, corner, where, u, v)
+		return
+	}
+	t := turning{uPerGroup: groupPixels * u.perColumn, vPerGroup: groupPixels * v.perColumn, uPerRow: u.perRow, vPerRow: v.perRow,
+		width: int32(img.TileWidth), height: int32(img.TileHeight), stride: int32(img.Width)}
+	across, down := u.inRow(where.y.from), v.inRow(where.y.from)
+	for lane, x := range [groupPixels]int{0, 1, 4, 5, 2, 3, 6, 7} {
+		t.u[lane], t.v[lane] = across.at(where.x.from+x), down.at(where.x.from+x)
+	}
+	turnAVX2(&band.Pixels[0], &band.Alpha[0], bandWidth(where)/groupPixels, where.y.length(), &img.Pixels[corner], &img.Alpha[corner], &t)
+}
+
+//go:noescape
+func turnAVX2(bandPixels *Color, bandAlpha *uint8, groups, height int, pixels *Color, alpha *uint8, t *turning)
+
 //go:noescape
 func fillAVX2(target *Color, width, height, stride int, color Color)
 
@@ -105,6 +135,9 @@ func stampAVX2(target *Color, width, height, stride int, pixels *Color, alpha *u
 
 //go:noescape
 func mixAVX2(target *Color, width, height, stride int, m *mixing)
+
+//go:noescape
+func mixPlainAVX2(target *Color, width, height, stride int, pixels *Color, alpha *uint8, rowStep int)
 
 //go:noescape
 func fadeAVX2(target *Color, width, height, stride int, by *fading)

@@ -158,6 +158,12 @@ row:
 	VMOVD        AX, x; \
 	VPBROADCASTW x, y
 
+// mixConstants has each word twice, since a broadcast of 32 bits is only a load.
+DATA mixConstants<>+0(SB)/8, $0x003F003F001F001F
+DATA mixConstants<>+8(SB)/8, $0x0080008000FF00FF
+DATA mixConstants<>+16(SB)/4, $0x01010101
+GLOBL mixConstants<>(SB), RODATA|NOPTR, $20
+
 // OVER_255 is (n + 128) * 257 >> 16, which equals over255 for any product of two bytes.
 #define OVER_255(n) \
 	VPADDW   Y13, n, n; \
@@ -185,12 +191,30 @@ row:
 	VPOR   Y7, new, new; \
 	SCALE(old, new)
 
-// WEIGH leaves in old its share, Y7, and new's, Y0.
+// WEIGH moves old toward new by Y7, a weight out of 32768. That is near enough to its 255ths to round as they do.
 #define WEIGH(old, new) \
-	VPMULLW Y7, old, old; \
-	VPMULLW Y0, new, new; \
-	VPADDW  new, old, old; \
-	OVER_255(old)
+	VPSUBW    old, new, new; \
+	VPMULHRSW Y7, new, new; \
+	VPADDW    new, old, old
+
+#define WEIGH_ALL \
+	VPMULLW Y14, Y0, Y7; \
+	VPSRLW  $1, Y7, Y7; \
+	WEIGH(Y5, Y2); \
+	WEIGH(Y6, Y3); \
+	WEIGH(Y4, Y1)
+
+// JOIN_ROW stores the old pixels' channels, and goes on to the next row.
+#define JOIN_ROW(row) \
+	VPSLLW  $11, Y5, Y5; \
+	VPSLLW  $5, Y6, Y6; \
+	VPOR    Y5, Y4, Y4; \
+	VPOR    Y6, Y4, Y4; \
+	VMOVDQU Y4, (R8); \
+	ADDQ    R10, AX; \
+	LEAQ    (R8)(R11*2), R8; \
+	DECQ    R9; \
+	JNZ     row
 
 // DIVIDE is for eight of the words in Y0 and Y7. They are small enough for a float's quotient to have the right whole part.
 #define DIVIDE(unpack, quotient) \
@@ -224,11 +248,11 @@ TEXT ·mixAVX2(SB), NOSPLIT, $8-40
 	MOVQ         mixing_targetAlpha(R8), R14
 	MOVQ         R14, stripAlpha-8(SP)
 	VPBROADCASTW brush_alpha(R13), Y9
-	SPLAT(31, X10, Y10)
-	SPLAT(63, X11, Y11)
-	SPLAT(255, X12, Y12)
-	SPLAT(128, X13, Y13)
-	SPLAT(257, X14, Y14)
+	VPBROADCASTD mixConstants<>+0(SB), Y10
+	VPBROADCASTD mixConstants<>+4(SB), Y11
+	VPBROADCASTD mixConstants<>+8(SB), Y12
+	VPBROADCASTD mixConstants<>+12(SB), Y13
+	VPBROADCASTD mixConstants<>+16(SB), Y14
 
 strip:
 	START_STRIP
@@ -269,21 +293,10 @@ tinted:
 	JNZ   add
 
 normal:
-	VPXOR Y12, Y0, Y7
-	WEIGH(Y5, Y2)
-	WEIGH(Y6, Y3)
-	WEIGH(Y4, Y1)
+	WEIGH_ALL
 
 store:
-	VPSLLW  $11, Y5, Y5
-	VPSLLW  $5, Y6, Y6
-	VPOR    Y5, Y4, Y4
-	VPOR    Y6, Y4, Y4
-	VMOVDQU Y4, (R8)
-	ADDQ    R10, AX
-	LEAQ    (R8)(R11*2), R8
-	DECQ    R9
-	JNZ     row
+	JOIN_ROW(row)
 
 	ADDQ  $16, stripAlpha-8(SP)
 	ADDQ  $32, SI
@@ -362,6 +375,38 @@ multiply:
 	DARKEN(3, 2, Y4, Y1)
 	JMP normal
 
+// func mixPlainAVX2(target *Color, width, height, stride int, pixels *Color, alpha *uint8, rowStep int)
+//
+// It is mixAVX2 with none of its steps, for a soft image and a plain brush on the screen.
+TEXT ·mixPlainAVX2(SB), NOSPLIT, $0-56
+	MOVQ         target+0(FP), DI
+	MOVQ         width+8(FP), CX
+	MOVQ         height+16(FP), DX
+	MOVQ         stride+24(FP), R11
+	MOVQ         pixels+32(FP), SI
+	MOVQ         alpha+40(FP), BX
+	MOVQ         rowStep+48(FP), R10
+	VPBROADCASTD mixConstants<>+0(SB), Y10
+	VPBROADCASTD mixConstants<>+4(SB), Y11
+	VPBROADCASTD mixConstants<>+16(SB), Y14
+
+strip:
+	START_STRIP
+	XORL AX, AX
+
+row:
+	VPMOVZXBW (BX)(AX*1), Y0
+	VMOVDQU   (SI)(AX*2), Y1
+	VMOVDQU   (R8), Y4
+	VPAND     Y15, Y0, Y0
+	SPLIT(Y1, Y2, Y3)
+	SPLIT(Y4, Y5, Y6)
+	WEIGH_ALL
+	JOIN_ROW(row)
+	ADDQ      $32, SI
+	ADDQ      $16, BX
+	NEXT_STRIP(strip)
+
 // func stretchAVX2(stripPixels *Color, stripAlpha *uint8, pixels *Color, alpha *uint8, lanes *[vectorPixels]uint8, rows *int32, height int)
 //
 // A shuffle reaches only eight pixels, so each half of the source is shuffled, and Y3 picks between the two.
@@ -398,5 +443,83 @@ row:
 	ADDQ           $4, R10
 	DECQ           R9
 	JNZ            row
+	VZEROUPPER
+	RET
+
+// TEXELS takes the whole parts of eight places. The lanes of the two registers are in the order that makes this one shuffle.
+#define TEXELS(first, second, whole) \
+	VSHUFPS $0xDD, second, first, whole; \
+	VPSRLD  $(const_texelBits-32), whole, whole
+
+// func turnAVX2(bandPixels *Color, bandAlpha *uint8, groups, height int, pixels *Color, alpha *uint8, t *turning)
+//
+// It does a group of eight pixels at a time. Y0 and Y1 hold their u, and Y2 and Y3 their v.
+TEXT ·turnAVX2(SB), NOSPLIT, $0-56
+	MOVQ         bandPixels+0(FP), DI
+	MOVQ         bandAlpha+8(FP), R8
+	MOVQ         height+24(FP), R9
+	MOVQ         pixels+32(FP), SI
+	MOVQ         alpha+40(FP), BX
+	MOVQ         t+48(FP), DX
+	VPBROADCASTQ turning_uPerGroup(DX), Y10
+	VPBROADCASTQ turning_vPerGroup(DX), Y11
+	VPBROADCASTD turning_width(DX), Y12
+	VPBROADCASTD turning_height(DX), Y13
+	VPBROADCASTD turning_stride(DX), Y14
+	VPCMPEQD     Y15, Y15, Y15
+	VPSRLD       $16, Y15, Y15
+	XORL         R10, R10
+	XORL         R11, R11
+
+row:
+	VMOVQ        R10, X1
+	VPBROADCASTQ X1, Y1
+	VPADDQ       turning_u(DX), Y1, Y0
+	VPADDQ       (turning_u+32)(DX), Y1, Y1
+	VMOVQ        R11, X3
+	VPBROADCASTQ X3, Y3
+	VPADDQ       turning_v(DX), Y3, Y2
+	VPADDQ       (turning_v+32)(DX), Y3, Y3
+	MOVQ         groups+16(FP), CX
+
+group:
+	// A place before the tile has become a great one, so one comparison finds those inside.
+	TEXELS(Y0, Y1, Y4)
+	TEXELS(Y2, Y3, Y5)
+	VPCMPGTD     Y4, Y12, Y6
+	VPCMPGTD     Y5, Y13, Y7
+	VPAND        Y7, Y6, Y6
+	VPXOR        Y9, Y9, Y9
+	VPTEST       Y6, Y6
+	JZ           next
+	VPMADDWD     Y14, Y5, Y5
+	VPADDD       Y5, Y4, Y4
+	VMOVDQU      Y6, Y7
+	VPXOR        Y8, Y8, Y8
+	VPGATHERDD   Y6, (SI)(Y4*2), Y8
+	VPGATHERDD   Y7, (BX)(Y4*1), Y9
+	VPAND        Y15, Y8, Y8
+	VPSLLD       $24, Y9, Y9
+	VPSRLD       $24, Y9, Y9
+	VPACKUSDW    Y9, Y8, Y8
+	VPERMQ       $0xD8, Y8, Y8
+	VMOVDQU      X8, (DI)
+	VEXTRACTI128 $1, Y8, X9
+	VPACKUSWB    X9, X9, X9
+
+next:
+	VMOVQ  X9, (R8)
+	VPADDQ Y10, Y0, Y0
+	VPADDQ Y10, Y1, Y1
+	VPADDQ Y11, Y2, Y2
+	VPADDQ Y11, Y3, Y3
+	ADDQ   $16, DI
+	ADDQ   $8, R8
+	DECQ   CX
+	JNZ    group
+	ADDQ   turning_uPerRow(DX), R10
+	ADDQ   turning_vPerRow(DX), R11
+	DECQ   R9
+	JNZ    row
 	VZEROUPPER
 	RET

@@ -55,6 +55,9 @@ func compareKernels(t *testing.T, whose string, k kernels, width int) {
 		}
 		with := brush{uint16(level(random)), uint16(level(random)), uint16(level(random)), uint16(level(random)),
 			uint16(random.IntN(3)), []uint16{noDither, uint16(random.Uint32())}[random.IntN(2)]}
+		if random.IntN(4) == 0 {
+			with = plainBrush
+		}
 		kernel := []string{"fill", "fade", "stamp", "mix", "mix", "mix"}[random.IntN(6)]
 		switch kernel {
 		case "fill":
@@ -109,6 +112,44 @@ func TestStretchEqualsItsPortableForm(t *testing.T) {
 		for i := range got.Pixels {
 			if i%vectorPixels < len(columns) && (got.Pixels[i] != want.Pixels[i] || got.Alpha[i] != want.Alpha[i]) {
 				t.Fatalf("the columns %v differ from their portable form", columns)
+			}
+		}
+	}
+}
+
+func TestMixIsExactForEveryWeightAndDifference(t *testing.T) {
+	img, got, want := newImage(256, 128), newImage(256, 128), newImage(256, 128)
+	for i := range img.Pixels {
+		from, to := Color(i>>9<<5|i>>10), Color(0)
+		if i>>8&1 == 0 {
+			from, to = to, from
+		}
+		img.Pixels[i], img.Alpha[i], img.soft, got.Pixels[i], want.Pixels[i] = to, uint8(i), true, from, from
+	}
+	where := area{span{0, 256}, span{0, 128}}
+	mix(&surface{got.Pixels, nil, 256, 128}, where, source{Image: &img, rowStep: 256}, &plainBrush)
+	mixPortable(&surface{want.Pixels, nil, 256, 128}, where, source{Image: &img, rowStep: 256}, &plainBrush)
+	if !slices.Equal(got.Pixels, want.Pixels) {
+		t.Fatal("mix differs from its portable form")
+	}
+}
+
+func TestTurnEqualsItsPortableForm(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	img, got, want := noise(random, 40, 30), newImage(48, 20), newImage(48, 20)
+	img.TileWidth, img.TileHeight = 20, 15
+	for range 2000 {
+		sin, cos := sinCos(random.Int64())
+		scale := func() int64 {
+			return (leastScale + random.Int64N(greatestScale)>>random.IntN(14)) * (1 - 2*random.Int64N(2))
+		}
+		centre, where := point{random.Int64N(50 * subpixels), random.Int64N(30 * subpixels)}, area{span{3, 4 + random.IntN(48)}, span{5, 25}}
+		u, v := newTileAxis(cos, sin, scale(), centre, img.TileWidth), newTileAxis(-sin, cos, scale(), centre, img.TileHeight)
+		turn(&got, img, 15*40+20, where, u, v)
+		turnPortable(&want, img, 15*40+20, where, u, v)
+		for i := range bandWidth(where) * where.y.length() {
+			if i%bandWidth(where) < where.x.length() && (got.Alpha[i] != want.Alpha[i] || want.Alpha[i] != 0 && got.Pixels[i] != want.Pixels[i]) {
+				t.Fatalf("the axes %v and %v differ from their portable form", u, v)
 			}
 		}
 	}

@@ -87,45 +87,15 @@ func sampleLinear(offsets []int32, visible span, place linear, last int64, start
 	return visible
 }
 
-// paintTurned gathers the part of each row that the tile covers, and paints a band of rows at a time.
+// paintTurned gathers and paints a band of rows at a time, which stays in the processor's cache.
 func (c *Canvas) paintTurned(img *Image, corner int, where area, u, v tileAxis) {
-	// A large tile's band is low, since less of it then lies outside the tile.
 	const bandPixels = 4 * MaxCanvasSide
-	band, width := &c.scratch.gathered, where.x.length()
+	band, width := &c.scratch.gathered, bandWidth(where)
 	band.soft = img.soft
-	for top := where.y.from; top < where.y.until; {
-		rows, covered := span{top, min(top+bandPixels/width, where.y.until)}, span{where.x.until, where.x.from}
-		clear(band.Alpha[:width*rows.length()])
-		for y := rows.from; y < rows.until; y++ {
-			across, down := u.inRow(y), v.inRow(y)
-			inside := where.x.within(across, 0, u.last).within(down, 0, v.last)
-			if inside.empty() {
-				continue
-			}
-			covered = span{min(covered.from, inside.from), max(covered.until, inside.until)}
-			first := (y-top)*width + inside.from - where.x.from
-			pixels := band.Pixels[first:][:inside.length()]
-			across.origin, down.origin = across.at(inside.from), down.at(inside.from)
-			gatherTurned(pixels, band.Alpha[first:], img, corner, across, down)
-			c.palettes.apply(pixels)
-		}
-		if top = rows.until; !covered.empty() {
-			c.paint(area{covered, rows}, source{Image: band, first: covered.from - where.x.from, rowStep: width})
-		}
-	}
-}
-
-// gatherTurned is kept apart so that its loop has all the registers.
-//
-//go:noinline
-func gatherTurned(pixels []Color, alpha []uint8, img *Image, corner int, across, down linear) {
-	fromPixels, stride := img.Pixels[corner:], int64(img.Width)
-	fromAlpha := img.Alpha[corner:][:len(fromPixels)]
-	alpha = alpha[:len(pixels)]
-	u, v := across.origin, down.origin
-	for x := range pixels {
-		index := v>>texelBits*stride + u>>texelBits
-		pixels[x], alpha[x] = fromPixels[index], fromAlpha[index]
-		u, v = u+across.step, v+down.step
+	for top, height := where.y.from, bandPixels/width; top < where.y.until; top += height {
+		rows := area{where.x, span{top, min(top+height, where.y.until)}}
+		turn(band, img, corner, rows, u, v)
+		c.palettes.apply(band.Pixels[:width*rows.y.length()])
+		c.paint(rows, source{Image: band, rowStep: width})
 	}
 }
