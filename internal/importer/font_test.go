@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"image"
 	"image/png"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -130,4 +131,23 @@ func TestFontSettings(t *testing.T) {
 	files.wantError(t, map[string]importer.Settings{"face": {Size: new(0)}}, "must be 1 to 128")
 	files.wantError(t, map[string]importer.Settings{"face": {Size: new(9), Raw: new(true)}}, "not a TTF or OTF font")
 	files.with("assets/face.ttf", string(goregular.TTF[:5000])).wantError(t, nil, "assets/face.ttf", "not a TrueType or OpenType font")
+}
+
+func TestDamagedFontIsAnErrorAtWorst(t *testing.T) {
+	random, refused := rand.New(rand.NewPCG(1, 1)), 0
+	settings := map[string]importer.Settings{"face": {Characters: new("Aé&Ж")}}
+	for range 300 {
+		damaged := slices.Clone(goregular.TTF)
+		for range 200 {
+			damaged[random.IntN(len(damaged))>>random.IntN(3)] = byte(random.Uint32())
+		}
+		if _, err := new(importer.Importer).Import(project{"assets/face.ttf": string(damaged)}.files(), settings); err != nil {
+			if refused++; !strings.Contains(err.Error(), "assets/face.ttf") {
+				t.Fatalf("the error doesn't name the file: %v", err)
+			}
+		}
+	}
+	if refused == 0 {
+		t.Error("no damage was noticed")
+	}
 }

@@ -13,6 +13,7 @@ const ink = 0x141028
 func Files() map[string][]byte {
 	glow := paint.Ramp{0xFFFFFF, 0xFFF4B0, 0xFFD860, 0xF8A848}
 	files := sounds()
+	files["bold.fnt"], files["bold.png"] = paint.BoldFont()
 	for name, picture := range map[string]*paint.Canvas{
 		"logo.png": paint.Lettering{Width: 16, Height: 24, Pen: 4, Face: glow, Depth: 2,
 			Side: 0x884858, Edge: ink}.Draw("LAMPLIGHTER"),

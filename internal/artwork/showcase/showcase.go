@@ -3,6 +3,8 @@
 package showcase
 
 import (
+	"image"
+	"image/color"
 	"log"
 	"os"
 	"os/exec"
@@ -23,7 +25,7 @@ func Files() map[string][]byte {
 	theme := synth.Song{Tempo: 240, Chords: []string{"A2 A4 C5 E5", "F2 A4 C5 F5", "C3 G4 C5 E5", "G2 G4 B4 D5"},
 		Parts: []synth.Part{{Instrument: bass, Steps: 4, Score: "1 . 1 -"}, {Instrument: lead, Steps: 8, Score: "2 3 4 3 2 4 3 4"}}}
 	drums := synth.Song{Tempo: 120, Chords: []string{"A2", "A2"}, Parts: synth.Drums(1)}
-	description, page := boldFont()
+	description, page := paint.BoldFont()
 	return map[string][]byte{
 		"bold.fnt":   description,
 		"bold.png":   page,
@@ -74,4 +76,15 @@ func sunset() *paint.Canvas {
 	return picture.Disc(34, 17, 7, 0xFFF4B0).
 		Polygon(paint.Path(0, 30, 0, 20, 12, 11, 26, 24, 38, 20, 46, 23, 56, 20, 56, 30), 0x382050).
 		Polygon(paint.Path(0, 30, 0, 26, 18, 23, 36, 28, 56, 26, 56, 30), 0x181028)
+}
+
+// glow is white, with an alpha that falls off toward its rim.
+func glow() []byte {
+	const side = 24
+	picture := image.NewNRGBA(image.Rect(0, 0, side, side))
+	for i := range side * side {
+		dx, dy := 2*(i%side)+1-side, 2*(i/side)+1-side
+		picture.SetNRGBA(i%side, i/side, color.NRGBA{255, 255, 255, uint8(max(0, 255-255*(dx*dx+dy*dy)/(side*side)))})
+	}
+	return paint.Encode(picture)
 }

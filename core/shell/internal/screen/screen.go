@@ -139,7 +139,7 @@ func drawProblem(canvas *gfx.Canvas, problem string, bottom int64) {
 
 func label(canvas *gfx.Canvas, text string, x, color int64) {
 	canvas.FillRect(x, 2, int64(gfx.TextWidth(text)+5), int64((strings.Count(text, "\n")+1)*gfx.LineHeight+3), ink)
-	canvas.Text(text, x+3, 4, color)
+	canvas.TextV2(text, x+3, 4, color)
 }
 
 func write(canvas *gfx.Canvas, lines []string, y, color int64) (below int64) {
@@ -148,7 +148,7 @@ func write(canvas *gfx.Canvas, lines []string, y, color int64) (below int64) {
 		if len(text) > columns {
 			text = append(text[:columns-3], []rune("...")...)
 		}
-		canvas.Text(string(text), margin, y, color)
+		canvas.TextV2(string(text), margin, y, color)
 		y += gfx.LineHeight
 	}
 	return y
