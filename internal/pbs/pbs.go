@@ -16,6 +16,7 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/prometeu-go/prometeu/internal/pbs/catalog"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/check"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/emit"
@@ -44,16 +45,14 @@ type Input struct {
 	LoneFile string
 	// Assets are in pack order: the first has id 1.
 	Assets []Asset
+	// OnAssetUse, if set, is told each asset that the source names.
+	OnAssetUse func(id int64)
 	// Contracts give the @sdk: modules their services. Nil means the five built-in domains.
 	Contracts []*contract.Contract
 }
 
 // Asset is what a program knows of an asset at compile time.
-type Asset struct {
-	Name                  string // dotted, as in "sfx.big_jump"
-	Width, Height         int    // of an image, in pixels
-	TileWidth, TileHeight int    // of an image's sprites; 0 for the whole image
-}
+type Asset = catalog.Asset
 
 // Program is a compiled game.
 type Program struct {
@@ -77,12 +76,9 @@ func compile(input Input, sources *source.Set, report *diag.List) *Program {
 	if input.Contracts == nil {
 		loader.Library.Contracts = contract.Builtins()
 	}
+	loader.OnDemand = slices.ContainsFunc(input.Assets, func(asset Asset) bool { return asset.OnDemand > 0 })
 	loader.Load()
-	assets := make([]check.Asset, len(input.Assets))
-	for i, asset := range input.Assets {
-		assets[i] = check.Asset(asset)
-	}
-	checked := check.Program(loader, assets)
+	checked := check.Program(loader, input.Assets, input.OnAssetUse)
 	if checked == nil {
 		return nil
 	}

@@ -58,7 +58,8 @@ func (e AssetStatus) String() string {
 type Calls interface {
 	plugin.State
 
-	// Looks an asset up by its name, such as `sfx.big_jump`.
+	// Looks an asset up by its name, such as `sfx.big_jump`, or else by that with its file's extension,
+	// as `sfx.big_jump_wav`.
 	Find(name string) (status AssetStatus, asset int64)
 	// Starts a load and gives `Ok`. Handles count from 1 and are never reused. The load is `Loading` for
 	// the rest of this frame and `Ready`, or its error, from the next.
@@ -89,6 +90,9 @@ type Calls interface {
 	Preload() (status AssetStatus, more bool)
 	// Ends a frame: the loads begun in it stop being `Loading`.
 	Tick(frame int64)
+	// Makes an asset resident at once, as a `load` and its `commit` would, and gives `Ok`, `NotFound`,
+	// `NoRoom` or `Corrupt`. A game too large to preload calls it before it first uses each asset.
+	Fetch(asset int64) (status AssetStatus)
 }
 
 // The calls' indices in the contract.
@@ -104,6 +108,7 @@ const (
 	CallRead     = 8
 	CallPreload  = 9
 	CallTick     = 10
+	CallFetch    = 11
 )
 
 // Bind makes an implementation ready for a plugin's Open to return.
@@ -146,6 +151,9 @@ func Bind(calls Calls) plugin.Handler {
 			return []wire.Value{wire.Int(int64(status)), wire.Bool(more)}
 		case CallTick:
 			calls.Tick(args[0].Int)
+		case CallFetch:
+			status := calls.Fetch(args[0].Int)
+			return []wire.Value{wire.Int(int64(status))}
 		}
 		return nil
 	}

@@ -50,6 +50,14 @@ func (s *Store) Unload(asset int64) AssetStatus {
 	return StatusOk
 }
 
+// Fetch implements Calls.
+func (s *Store) Fetch(asset int64) AssetStatus {
+	if s.pack.Entry(asset) == nil {
+		return StatusNotFound
+	}
+	return s.admit(asset)
+}
+
 // Preload implements Calls.
 func (s *Store) Preload() (AssetStatus, bool) {
 	status := StatusOk

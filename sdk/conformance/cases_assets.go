@@ -35,7 +35,7 @@ func assetsSuite() suite {
 			return assets.Bind(store), nil
 		}),
 		prepare: func(s *script) { s.file(".", testPack(s, false)) },
-		cases:   append(append(loadCases(), assetsStateCases()...), badCheckpointCase()),
+		cases:   append(append(loadCases(), assetsStateCases()...), badCheckpointCase(), fetchCase()),
 	}
 }
 
@@ -92,6 +92,18 @@ func (l assetsScript) askResidency() {
 	for asset := int64(1); asset < missingAsset; asset++ {
 		l.do(assets.StatusOk, "resident", asset)
 	}
+}
+
+func fetchCase() testCase {
+	each := assetsCase("fetch", "fetch makes an asset resident at once, a map with its images", func(l assetsScript) {
+		l.do(assets.StatusOk, "fetch", levelAsset)
+		l.do(assets.StatusOk, "fetch", heroAsset)
+		l.do(assets.StatusCorrupt, "fetch", damagedAsset)
+		l.do(assets.StatusNotFound, "fetch", missingAsset)
+		l.askResidency()
+	})
+	each.since = 2
+	return each
 }
 
 func loadCases() []testCase {

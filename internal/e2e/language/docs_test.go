@@ -43,7 +43,7 @@ func TestEveryPublicMethodIsDocumented(t *testing.T) {
 		t.Fatal("the library has moved")
 	}
 	for _, path := range paths {
-		if filepath.Base(filepath.Dir(path)) == "map" {
+		if folder := filepath.Base(filepath.Dir(path)); folder == "map" || folder == "animation" {
 			continue // it has a page of its own
 		}
 		for _, method := range methods.FindAllStringSubmatch(readFile(t, path), -1) {

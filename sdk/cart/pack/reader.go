@@ -8,6 +8,7 @@ import (
 	"hash/crc32"
 	"io"
 	"slices"
+	"strings"
 )
 
 var (
@@ -87,8 +88,19 @@ func (r *Reader) Entry(id int64) *Entry {
 	return &r.entries[id-1]
 }
 
-// Find returns the id of the asset with this name, or 0.
+// Find returns the id of the asset with this name, or 0. The name may end with its file's extension, as coin_png does.
 func (r *Reader) Find(name string) int64 {
+	if id := r.findExactly(name); id != 0 {
+		return id
+	}
+	stem, extension, _ := strings.CutLast(name, "_")
+	if id := r.findExactly(stem); id != 0 && strings.HasSuffix(strings.ToLower(r.Entry(id).File), "."+extension) {
+		return id
+	}
+	return 0
+}
+
+func (r *Reader) findExactly(name string) int64 {
 	index, found := slices.BinarySearchFunc(r.entries, name, func(entry Entry, name string) int {
 		return CompareNames(entry.Name, name)
 	})

@@ -1,11 +1,11 @@
 package check
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/prometeu-go/prometeu/internal/pbs/catalog"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
@@ -16,28 +16,44 @@ import (
 const assetRoot = "assets"
 
 type assetNames struct {
-	ids map[string]int64
-	// sizes is the table behind Asset.width and the like, by id. The library reads it as asset_sizes.
-	sizes *hir.Data
+	all []catalog.Asset
+	// ids has the files that each name could mean.
+	ids    map[string][]int64
+	layers map[string]bool // of all the maps; nil if there are none
+	tables map[string]hir.Expr
+	onUse  func(id int64)
+	// wanted is set while an operand is converted for a use that asks for one kind.
+	wanted catalog.Kind
+	fetch  *symbol
 }
 
-func (c *checker) nameAssets(assets []Asset) {
-	size := c.table.Tuple([]types.Field{
-		{Name: "width", Type: types.Int}, {Name: "height", Type: types.Int},
-		{Name: "tile_width", Type: types.Int}, {Name: "tile_height", Type: types.Int},
-	})
-	c.assets = assetNames{ids: map[string]int64{}, sizes: newData(c.table.Array(size), nil)}
-	for id, asset := range append([]Asset{{}}, assets...) {
-		row := &hir.Tuple{Typed: hir.Of(size)}
-		for _, length := range []int{asset.Width, asset.Height, cmp.Or(asset.TileWidth, asset.Width),
-			cmp.Or(asset.TileHeight, asset.Height)} {
-			row.Parts = append(row.Parts, intConst(int64(length)))
+func (c *checker) nameAssets(assets []catalog.Asset, onUse func(id int64)) {
+	c.assets = assetNames{all: assets, ids: map[string][]int64{}, tables: c.assetTables(assets), onUse: onUse}
+	for index, asset := range assets {
+		if asset.Name != "" {
+			c.assets.ids[asset.Name] = append(c.assets.ids[asset.Name], int64(index+1))
 		}
-		c.assets.sizes.Elements = append(c.assets.sizes.Elements, row)
-		if id > 0 {
-			c.assets.ids[asset.Name] = int64(id)
+		if asset.Kind == catalog.Map && c.assets.layers == nil {
+			c.assets.layers = map[string]bool{}
+		}
+		for _, layer := range asset.Layers {
+			c.assets.layers[layer] = true
 		}
 	}
+	// A file that is called coin_png.txt keeps its name beside coin.png.
+	short := maps.Clone(c.assets.ids)
+	for index, asset := range assets {
+		if asset.FullName != "" && short[asset.FullName] == nil {
+			c.assets.ids[asset.FullName] = append(c.assets.ids[asset.FullName], int64(index+1))
+		}
+	}
+}
+
+func (c *checker) assetValue(id int64) hir.Expr {
+	if c.assets.onUse != nil {
+		c.assets.onUse(id)
+	}
+	return &hir.Const{Typed: hir.Of(types.Asset), Bits: id}
 }
 
 // assetPath returns the dotted name in an expression such as assets.sfx.jump, if it is one.
@@ -60,18 +76,26 @@ func (b *body) assetPath(selector *ast.Selector) (path string, isAsset bool) {
 	return path[1:], true
 }
 
-func (b *body) asset(at ast.Node, path string) hir.Expr {
-	if id, exists := b.assets.ids[path]; exists {
-		return &hir.Const{Typed: hir.Of(types.Asset), Bits: id}
+func (b *body) asset(at ast.Node, path string) operand {
+	switch ids := b.assets.ids[path]; len(ids) {
+	case 0:
+		return operand{value: b.reportUnknownAsset(at, path)}
+	case 1:
+		return operand{value: b.assetValue(ids[0])}
+	default:
+		return b.chooseAsset(at, path, ids)
 	}
+}
+
+func (b *body) reportUnknownAsset(at ast.Node, path string) hir.Expr {
 	entry := b.fail(at, diag.UnknownAsset, "there is no asset `%s`", path)
 	if b.report.Crowded() {
 		return invalid
 	}
 	dot := strings.LastIndexByte(path, '.')
 	var inside []string
-	for name := range b.assets.ids {
-		if strings.HasPrefix(name, path+".") {
+	for name, ids := range b.assets.ids {
+		if strings.HasPrefix(name, path+".") && name == b.assets.all[ids[0]-1].Name {
 			inside = append(inside, assetRoot+"."+name)
 		}
 	}
@@ -79,9 +103,9 @@ func (b *body) asset(at ast.Node, path string) hir.Expr {
 	switch near := b.report.Nearest(path, maps.Keys(b.assets.ids)); {
 	case len(inside) > 0:
 		entry.Hint("that is a folder, with %s", diag.Series(inside))
-	case dot > 0 && b.assets.ids[path[:dot]] > 0 && len(b.builtinMethodsOf(types.Asset, path[dot+1:])) > 0:
+	case dot > 0 && b.assets.ids[path[:dot]] != nil && len(b.builtinMethodsOf(types.Asset, path[dot+1:])) > 0:
 		entry.Hint("`%s` is a method: write `%s()`", path[dot+1:], b.quote(at))
-	case dot > 0 && b.assets.ids[path[:dot]] > 0:
+	case dot > 0 && b.assets.ids[path[:dot]] != nil:
 		entry.Hint("write `%s.%s`: an asset's name leaves out the file's extension", assetRoot, path[:dot])
 	case near != "":
 		entry.Hint("did you mean `%s.%s`?", assetRoot, near)

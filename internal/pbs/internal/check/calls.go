@@ -23,7 +23,13 @@ func (b *body) call(call *ast.Call) operand {
 	if target == nil {
 		return operand{value: invalid}
 	}
-	values, fit := b.arguments(args, target.signature.Params)
+	var values []hir.Expr
+	var fit bool
+	if target.Hidden && !b.file.module.Library {
+		values, fit = b.libraryArguments(target, args)
+	} else {
+		values, fit = b.arguments(args, target.signature.Params)
+	}
 	if !fit {
 		return operand{value: b.wrongCall(target.Result)}
 	}
@@ -76,7 +82,7 @@ func (b *body) callee(callee ast.Expr) (receiver hir.Expr, overloads []*function
 		if space := b.namespace(callee.Base); space != nil {
 			return nil, b.serviceMethods(space, callee.Member)
 		}
-		base := b.value(callee.Base)
+		base := b.receiver(callee.Base)
 		t, name := base.Type(), callee.Member.Text
 		if methods := b.methodsOf(t, name); len(methods) > 0 || t == types.Invalid {
 			return base, methods
@@ -200,6 +206,7 @@ func (b *body) invoke(at ast.Node, f *function, args []hir.Expr) hir.Expr {
 	case f.op != 0:
 		return operate(at, f.Result, f.op, args...)
 	case f.external != nil:
+		b.fetchOnDemand(at, f, args)
 		return &hir.External{Typed: result, Target: *f.external, Args: args, At: pos}
 	case f.dispatches:
 		return &hir.Dispatch{Typed: result, Method: f.method, Args: args, At: pos}

@@ -23,18 +23,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/prometeu-go/prometeu/internal/pbs/catalog"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/load"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
 )
-
-// Asset is what a program knows of an asset at compile time.
-type Asset struct {
-	Name                                 string
-	Width, Height, TileWidth, TileHeight int
-}
 
 // Limits that keep the compiler's own work in proportion to the source.
 const (
@@ -71,17 +66,18 @@ type checker struct {
 }
 
 // Program checks what a loader found. The result is nil if there is any error.
-func Program(loader *load.Loader, assets []Asset) *hir.Program {
+func Program(loader *load.Loader, assets []catalog.Asset, onAssetUse func(id int64)) *hir.Program {
 	c := &checker{
 		loader: loader, report: loader.Report,
 		modules: map[*load.Module]*module{}, declared: map[*types.Type]*symbol{},
 		implementations: map[implementation][]*hir.Function{}, builtinMethods: map[builtinMethod][]*function{},
 	}
-	c.nameAssets(assets)
+	c.nameAssets(assets, onAssetUse)
 	var modules []*module
 	for _, loaded := range loader.Modules {
 		modules = append(modules, c.declareModule(loaded))
 	}
+	c.findFetch()
 	program := c.lifecycle(modules)
 	// Checking a body may add to the list, when it is the first to use a method of a built-in type.
 	for i := 0; i < len(c.pending) && !c.report.Full(); i++ {

@@ -91,8 +91,8 @@ func (b *body) name(name *ast.Name) operand {
 	switch {
 	case len(found) == 0 && name.Text == "none":
 		return operand{untyped: noneLiteral()}
-	case len(found) == 0 && name.Text == "asset_sizes" && b.file.module.Library:
-		return operand{value: b.assets.sizes}
+	case len(found) == 0 && b.file.module.Library && b.assets.tables[name.Text] != nil:
+		return operand{value: b.assets.tables[name.Text]}
 	case len(found) == 0:
 		b.reportUnknownName(*name)
 	case found[0].Damaged:
@@ -148,7 +148,7 @@ func (b *body) namespace(expr ast.Expr) *symbol {
 
 func (b *body) selector(selector *ast.Selector) operand {
 	if path, isAsset := b.assetPath(selector); isAsset {
-		return operand{value: b.asset(selector, path)}
+		return b.asset(selector, path)
 	}
 	space := b.namespace(selector.Base)
 	if space == nil {

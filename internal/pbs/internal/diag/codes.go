@@ -32,6 +32,7 @@ const (
 	NotConstant        Code = "E_NOT_CONSTANT"
 
 	Type          Code = "E_TYPE"
+	AssetKind     Code = "E_ASSET_KIND"
 	CannotInfer   Code = "E_CANNOT_INFER"
 	Operator      Code = "E_OPERATOR"
 	Cast          Code = "E_CAST"
@@ -48,5 +49,6 @@ const (
 	Internal      Code = "E_INTERNAL"
 
 	IgnoredStatus Code = "W_IGNORED_STATUS"
+	UnknownPart   Code = "W_UNKNOWN_PART"
 	Interpolation Code = "W_INTERPOLATION"
 )

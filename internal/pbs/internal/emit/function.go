@@ -142,6 +142,10 @@ func (c *functionEmitter) statements(stmts []hir.Stmt) {
 
 // choice emits the clauses one after another, so that a long chain is not deep.
 func (c *functionEmitter) choice(choice *hir.If) {
+	// What the library can't come to must not ask a plugin for its host calls.
+	if never, isConst := choice.Clauses[0].Condition.(*hir.Const); isConst && never.Bits == 0 && len(choice.Clauses)+len(choice.Else) == 1 {
+		return
+	}
 	if len(choice.Clauses) == 1 && !shortCircuits(choice.Clauses[0].Condition) {
 		c.value(choice.Clauses[0].Condition)
 		c.begin(pbx.OpIf, 0, 0)

@@ -12,6 +12,7 @@
 //   - `fn(a: T) -> U` is the type of any callback with that signature.
 //   - An [Unboxed] struct is only a name for its one int field, and a [Status] enum warns when it is ignored.
 //   - It sees private fields, casts between int, enums and Asset, and may call out_of_bounds("why").
+//   - It reads the constants of check/asset_tables.go. The body of an `if` on a false constant is not emitted.
 package library
 
 import (
@@ -29,6 +30,9 @@ var written embed.FS
 
 // Builtins is the module that gives the built-in types their methods. Every program has it, and none imports it.
 const Builtins = "@core:builtin"
+
+// Assets is the module that fetches assets on demand. A program that has such assets has it, imported or not.
+const Assets = "@sdk:assets"
 
 // File is one source file of a module.
 type File struct{ Name, Text string }

@@ -45,6 +45,7 @@ type Loader struct {
 	Extension  string
 	LoneFile   string // if set, the whole program
 	Library    library.Library
+	OnDemand   bool // whether any asset is fetched when it is first used
 	Sources    *source.Set
 	Report     *diag.List
 
@@ -63,6 +64,9 @@ type Loader struct {
 func (l *Loader) Load() {
 	l.Targets, l.known = map[*ast.Import]*Module{}, map[string]*Module{}
 	l.visit(l.open(library.Builtins))
+	if l.OnDemand {
+		l.visit(l.open(library.Assets))
+	}
 	root := l.open(appSpace)
 	if root == nil {
 		l.Report.ReportPath(l.SourceRoot, diag.Read, "there are no %s files here", l.Extension).
