@@ -181,5 +181,11 @@ func (c *Canvas) drawPart(img *Image, sourceX, sourceY, width, height int, x, y,
 		row, rowStep = height-1-row, -rowStep
 	}
 	where := area{span{int(left), int(right)}, span{int(top), int(bottom)}}
-	c.paint(where, source{img, (sourceY+row)*img.Width + sourceX + column, rowStep, flags&FlipX != 0})
+	from := source{img, (sourceY+row)*img.Width + sourceX + column, rowStep, flags&FlipX != 0}
+	// This is paint, less a call.
+	if c.direct && !img.soft {
+		stamp(&c.screen, where, from)
+	} else {
+		mix(c.target, where, from, &c.brush)
+	}
 }

@@ -115,15 +115,8 @@ func fadePortable(target *surface, where area, by fading) {
 // The columns are at most vectorPixels, and all lie one way from the first.
 func stretchPortable(strip, img *Image, columns, rows []int32) {
 	for y, offset := range rows {
-		pixels, alpha := (*[vectorPixels]Color)(strip.Pixels[y*vectorPixels:]), (*[vectorPixels]uint8)(strip.Alpha[y*vectorPixels:])
-		if y > 0 && offset == rows[y-1] {
-			*pixels, *alpha = [vectorPixels]Color(strip.Pixels[(y-1)*vectorPixels:]), [vectorPixels]uint8(strip.Alpha[(y-1)*vectorPixels:])
-			continue
-		}
-		rowPixels := img.Pixels[offset:]
-		rowAlpha := img.Alpha[offset:][:len(rowPixels)]
 		for x, column := range columns {
-			pixels[x%vectorPixels], alpha[x%vectorPixels] = rowPixels[column], rowAlpha[column]
+			strip.Pixels[y*vectorPixels+x], strip.Alpha[y*vectorPixels+x] = img.Pixels[offset+column], img.Alpha[offset+column]
 		}
 	}
 }

@@ -92,7 +92,7 @@ func fade(target *surface, where area, by fading) {
 func stretch(strip, img *Image, columns, rows []int32) {
 	least, greatest := min(columns[0], columns[len(columns)-1]), max(columns[0], columns[len(columns)-1])
 	if !cpu.X86.HasAVX2 || greatest-least >= vectorPixels {
-		stretchPortable(strip, img, columns, rows)
+		stretchWords(strip, img, columns, rows)
 		return
 	}
 	var lanes [vectorPixels]uint8

@@ -6,7 +6,7 @@
 //	DI   the top of the strip     CX   columns left, the strip's included
 //	R8   the row in the strip     R9   rows left in the strip
 //	DX   the area's height        Y15  all ones in the lanes that are inside the area
-//	R11  the target's stride, in pixels
+//	R11  the target's stride, in bytes
 
 DATA lanes<>+0(SB)/8, $0x0003000200010000
 DATA lanes<>+8(SB)/8, $0x0007000600050004
@@ -34,7 +34,7 @@ GLOBL reverseWords<>(SB), RODATA|NOPTR, $16
 	VMOVDQU   (R8), Y0; \
 	VPBLENDVB mask, pixels, Y0, Y0; \
 	VMOVDQU   Y0, (R8); \
-	LEAQ      (R8)(R11*2), R8; \
+	ADDQ      R11, R8; \
 	DECQ      R9; \
 	JNZ       row
 
@@ -51,6 +51,7 @@ TEXT ·fillAVX2(SB), NOSPLIT, $0-34
 	MOVQ         width+8(FP), CX
 	MOVQ         height+16(FP), DX
 	MOVQ         stride+24(FP), R11
+	SHLQ         $1, R11
 	MOVWLZX      color+32(FP), AX
 	VMOVD        AX, X1
 	VPBROADCASTW X1, Y1
@@ -70,6 +71,7 @@ TEXT ·stampAVX2(SB), NOSPLIT, $0-57
 	MOVQ width+8(FP), CX
 	MOVQ height+16(FP), DX
 	MOVQ stride+24(FP), R11
+	SHLQ $1, R11
 	MOVQ pixels+32(FP), SI
 	MOVQ alpha+40(FP), BX
 	MOVQ rowStep+48(FP), R10
@@ -124,6 +126,7 @@ TEXT ·fadeAVX2(SB), NOSPLIT, $0-40
 	MOVQ         width+8(FP), CX
 	MOVQ         height+16(FP), DX
 	MOVQ         stride+24(FP), R11
+	SHLQ         $1, R11
 	MOVQ         by+32(FP), SI
 	VPBROADCASTW fading_keep(SI), Y10
 	VPBROADCASTW fading_red(SI), Y11
@@ -212,7 +215,7 @@ GLOBL mixConstants<>(SB), RODATA|NOPTR, $20
 	VPOR    Y6, Y4, Y4; \
 	VMOVDQU Y4, (R8); \
 	ADDQ    R10, AX; \
-	LEAQ    (R8)(R11*2), R8; \
+	ADDQ    R11, R8; \
 	DECQ    R9; \
 	JNZ     row
 
@@ -239,6 +242,7 @@ TEXT ·mixAVX2(SB), NOSPLIT, $8-40
 	MOVQ         width+8(FP), CX
 	MOVQ         height+16(FP), DX
 	MOVQ         stride+24(FP), R11
+	SHLQ         $1, R11
 	MOVQ         m+32(FP), R8
 	MOVQ         mixing_pixels(R8), SI
 	MOVQ         mixing_alpha(R8), BX
@@ -339,7 +343,7 @@ canvas:
 	VEXTRACTI128 $1, Y7, X8
 	VPACKUSWB    X8, X7, X8
 	VMOVDQU      X8, (R14)
-	ADDQ         R11, R14
+	ADDQ         stride+24(FP), R14
 	VPXOR        Y6, Y6, Y6
 	VPCMPEQW     Y6, Y5, Y5
 	VPCMPGTW     Y6, Y0, Y8
@@ -383,6 +387,7 @@ TEXT ·mixPlainAVX2(SB), NOSPLIT, $0-56
 	MOVQ         width+8(FP), CX
 	MOVQ         height+16(FP), DX
 	MOVQ         stride+24(FP), R11
+	SHLQ         $1, R11
 	MOVQ         pixels+32(FP), SI
 	MOVQ         alpha+40(FP), BX
 	MOVQ         rowStep+48(FP), R10

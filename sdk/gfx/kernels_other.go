@@ -10,7 +10,7 @@ func mix(target *surface, where area, from source, with *brush) { mixWords(targe
 
 func fade(target *surface, where area, by fading) { fadePortable(target, where, by) }
 
-func stretch(strip, img *Image, columns, rows []int32) { stretchPortable(strip, img, columns, rows) }
+func stretch(strip, img *Image, columns, rows []int32) { stretchWords(strip, img, columns, rows) }
 
 func turn(band, img *Image, corner int, where area, u, v tileAxis) {
 	turnPortable(band, img, corner, where, u, v)

@@ -107,7 +107,7 @@ func TestStretchEqualsItsPortableForm(t *testing.T) {
 		if slices.Sort(columns); random.IntN(2) == 0 {
 			slices.Reverse(columns)
 		}
-		stretch(&got, img, columns, rows)
+		[]func(strip, img *Image, columns, rows []int32){stretch, stretchWords}[random.IntN(2)](&got, img, columns, rows)
 		stretchPortable(&want, img, columns, rows)
 		for i := range got.Pixels {
 			if i%vectorPixels < len(columns) && (got.Pixels[i] != want.Pixels[i] || got.Alpha[i] != want.Alpha[i]) {

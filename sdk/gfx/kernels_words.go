@@ -38,8 +38,13 @@ func fillWords(target *surface, where area, color Color) {
 	for x, width := 0, where.x.length(); x < width; x += vectorPixels {
 		a, b, c, d := lanes(width-x), lanes(width-x-4), lanes(width-x-8), lanes(width-x-12)
 		top := unsafe.Pointer(&target.pixels[target.first(where)+x])
-		for y := range where.y.length() {
-			row := unsafe.Add(top, stride*y)
+		isWhole, end := width-x >= vectorPixels, stride*where.y.length()
+		for offset := 0; offset < end && isWhole; offset += stride {
+			row := unsafe.Add(top, offset)
+			*wordAt(row, 0), *wordAt(row, 8), *wordAt(row, 16), *wordAt(row, 24) = pixels, pixels, pixels, pixels
+		}
+		for offset := 0; offset < end && !isWhole; offset += stride {
+			row := unsafe.Add(top, offset)
 			merge(wordAt(row, 0), pixels, a)
 			merge(wordAt(row, 8), pixels, b)
 			merge(wordAt(row, 16), pixels, c)
@@ -95,6 +100,17 @@ func mixWords(target *surface, where area, from source, with *brush) {
 		mixPortable(target, where, from, with)
 		return
 	}
+	if *with == plainBrush && !from.mirrored {
+		if from.soft && target.alpha == nil {
+			mixPlainWords(target, where, from)
+			return
+		}
+		if !from.soft && target.alpha != nil {
+			stampWords(target, where, from)
+			stampAlphaWords(target, where, from)
+			return
+		}
+	}
 	// These masks take the place of branches.
 	var hard, add uint64
 	if !from.soft {
@@ -127,5 +143,63 @@ func mixWords(target *surface, where area, from source, with *brush) {
 			row[x] = packed(sum | (over - (over>>5&0x0001_0000_0001 | over>>6&0x0000_0001_0000)))
 		}
 		from.first += from.rowStep
+	}
+}
+
+// mixPlainWords is for a soft image and a plain brush on the screen.
+func mixPlainWords(target *surface, where area, from source) {
+	pixels, alphas := unsafe.Pointer(&from.Pixels[from.first]), unsafe.Pointer(&from.Alpha[from.first])
+	top, width := unsafe.Pointer(&target.pixels[target.first(where)]), where.x.length()
+	for x := 0; x < width; x += 4 {
+		inside := ^(^uint64(0) << (8 * min(width-x, 4)))
+		for y := range where.y.length() {
+			alpha := quadAt(alphas, y*from.rowStep+x) & inside
+			if alpha == 0 {
+				continue
+			}
+			word := wordAt(top, 2*(y*target.width+x))
+			old, over := *word, *wordAt(pixels, 2*(y*from.rowStep+x))
+			a, b, c, d := alpha&0xFF, alpha>>8&0xFF, alpha>>16&0xFF, alpha>>24
+			*word = uint64(packed(lanesOver255(unpacked(Color(old))*(opaque-a)+unpacked(Color(over))*a))) |
+				uint64(packed(lanesOver255(unpacked(Color(old>>16))*(opaque-b)+unpacked(Color(over>>16))*b)))<<16 |
+				uint64(packed(lanesOver255(unpacked(Color(old>>32))*(opaque-c)+unpacked(Color(over>>32))*c)))<<32 |
+				uint64(packed(lanesOver255(unpacked(Color(old>>48))*(opaque-d)+unpacked(Color(over>>48))*d)))<<48
+		}
+	}
+}
+
+// stampAlphaWords makes a canvas opaque wherever stamp copies a pixel, eight at a time.
+func stampAlphaWords(target *surface, where area, from source) {
+	const byteOnes = 0x0101_0101_0101_0101
+	alphas, top := unsafe.Pointer(&from.Alpha[from.first]), unsafe.Pointer(&target.alpha[target.first(where)])
+	for x, width := 0, where.x.length(); x < width; x += 8 {
+		inside := byteOnes &^ (^uint64(0) << (8 * (width - x)))
+		for y := range where.y.length() {
+			*wordAt(top, y*target.width+x) |= *wordAt(alphas, y*from.rowStep+x) >> 7 & inside * 0xFF
+		}
+	}
+}
+
+// stretchWords gathers four columns at a time, and repeats a row by storing its word again.
+func stretchWords(strip, img *Image, columns, rows []int32) {
+	var lanes [vectorPixels]int
+	for x, column := range columns {
+		lanes[x%vectorPixels] = int(column)
+	}
+	toPixels, toAlphas := unsafe.Pointer(&strip.Pixels[0]), unsafe.Pointer(&strip.Alpha[0])
+	for x := 0; x < len(columns); x += 4 {
+		a, b, c, d := lanes[x], lanes[x+1], lanes[x+2], lanes[x+3]
+		var pixels uint64
+		var alphas uint32
+		previous := int32(-1)
+		for y, offset := range rows {
+			if offset != previous {
+				from, alpha := img.Pixels[offset:], img.Alpha[offset:]
+				pixels = uint64(from[a]) | uint64(from[b])<<16 | uint64(from[c])<<32 | uint64(from[d])<<48
+				alphas = uint32(alpha[a]) | uint32(alpha[b])<<8 | uint32(alpha[c])<<16 | uint32(alpha[d])<<24
+			}
+			previous = offset
+			*wordAt(toPixels, 2*(y*vectorPixels+x)), *(*uint32)(unsafe.Add(toAlphas, y*vectorPixels+x)) = pixels, alphas
+		}
 	}
 }

@@ -111,7 +111,10 @@ func (p *pen) drawLine(line string, x int64) {
 		if !utf8.RuneStart(line[i]) {
 			continue
 		}
-		shape := p.font.first(line[i:], p.latin1)
+		shape := p.font.latin1[line[i]]
+		if line[i] >= utf8.RuneSelf {
+			shape = p.font.first(line[i:], p.latin1)
+		}
 		if plain && x >= int64(clip.from) && x+CharWidth <= int64(clip.until) {
 			p.drawWhole(shape, int(x))
 			x += CharWidth
