@@ -58,9 +58,21 @@ TEXT ·fillAVX2(SB), NOSPLIT, $0-34
 
 strip:
 	START_STRIP
+	CMPQ CX, $16
+	JLT  row
+	PCALIGN $16
+
+wholeRow:
+	VMOVDQU Y1, (R8)
+	ADDQ    R11, R8
+	DECQ    R9
+	JNZ     wholeRow
+	JMP     next
 
 row:
 	PAINT_ROW(Y1, Y15, row)
+
+next:
 	NEXT_STRIP(strip)
 
 // func stampAVX2(target *Color, width, height, stride int, pixels *Color, alpha *uint8, rowStep int, mirrored bool)
