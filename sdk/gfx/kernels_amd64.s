@@ -56,24 +56,27 @@ TEXT ·fillAVX2(SB), NOSPLIT, $0-34
 	VMOVD        AX, X1
 	VPBROADCASTW X1, Y1
 
+	// A whole strip needs no mask, and isn't read.
 strip:
-	START_STRIP
 	CMPQ CX, $16
-	JLT  row
-	PCALIGN $16
+	JLT  last
+	MOVQ DI, R8
+	MOVQ DX, R9
 
 wholeRow:
 	VMOVDQU Y1, (R8)
 	ADDQ    R11, R8
 	DECQ    R9
 	JNZ     wholeRow
-	JMP     next
+	NEXT_STRIP(strip)
+
+last:
+	START_STRIP
 
 row:
 	PAINT_ROW(Y1, Y15, row)
-
-next:
-	NEXT_STRIP(strip)
+	VZEROUPPER
+	RET
 
 // func stampAVX2(target *Color, width, height, stride int, pixels *Color, alpha *uint8, rowStep int, mirrored bool)
 //
