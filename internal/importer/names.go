@@ -19,7 +19,7 @@ func kindOf(file string) pack.Kind {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".png":
 		return pack.Image
-	case ".wav", ".ogg", ".oga", ".mp3", ".flac":
+	case ".wav", ".ogg", ".oga", ".mp3", ".flac", ".wave", ".aif", ".aiff", ".aifc":
 		return pack.Sound
 	case ".tmx", ".tmj":
 		return pack.Map

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/prometeu-go/prometeu/sdk/audio/internal/lossless"
 	"github.com/prometeu-go/prometeu/sdk/audio/internal/mp3"
 	"github.com/prometeu-go/prometeu/sdk/audio/internal/track"
 	"github.com/prometeu-go/prometeu/sdk/audio/internal/vorbis"
@@ -14,14 +15,15 @@ import (
 type Encoding uint8
 
 const (
-	PCM    Encoding = iota // interleaved little-endian 16-bit samples
-	Vorbis                 // an Ogg Vorbis file
-	MP3                    // an MP3 file
+	PCM      Encoding = iota // interleaved little-endian 16-bit samples
+	Vorbis                   // an Ogg Vorbis file
+	MP3                      // an MP3 file
+	Lossless                 // samples packed by internal/lossless, in a payload of version 2
 )
 
 const (
 	soundMagic      = "PSND"
-	soundVersion    = 1
+	soundVersion    = 2
 	soundHeaderSize = 16
 	minRate         = 1000
 	maxRate         = 384000
@@ -51,7 +53,12 @@ func AppendSamples(data []byte, samples []int16) []byte {
 // Encode returns the sound as a payload.
 func (s Sound) Encode() []byte {
 	payload := append(make([]byte, 0, soundHeaderSize+len(s.Data)), soundMagic...)
-	payload = append(payload, soundVersion, byte(s.Encoding), byte(s.Channels), 0)
+	// Whatever a plugin of the first release can play keeps its version.
+	version := byte(1)
+	if s.Encoding > MP3 {
+		version = soundVersion
+	}
+	payload = append(payload, version, byte(s.Encoding), byte(s.Channels), 0)
 	payload = le.AppendUint32(payload, uint32(s.Rate))
 	payload = le.AppendUint32(payload, uint32(s.Length))
 	return append(payload, s.Data...)
@@ -62,8 +69,8 @@ func DecodeSound(payload []byte) (Sound, error) {
 	if len(payload) < soundHeaderSize || string(payload[:4]) != soundMagic {
 		return Sound{}, errors.New("it isn't a sound")
 	}
-	if payload[4] != soundVersion {
-		return Sound{}, fmt.Errorf("it is a sound of version %d, and this console reads version %d", payload[4], soundVersion)
+	if payload[4] < 1 || payload[4] > soundVersion {
+		return Sound{}, fmt.Errorf("it is a sound of version %d, and this console reads up to %d", payload[4], soundVersion)
 	}
 	s := Sound{
 		Encoding: Encoding(payload[5]),
@@ -78,7 +85,7 @@ func DecodeSound(payload []byte) (Sound, error) {
 // Check reports why the console can't play the sound, or nil.
 func (s Sound) Check() error {
 	switch {
-	case s.Encoding > MP3:
+	case s.Encoding > Lossless:
 		return fmt.Errorf("its encoding, %d, is unknown", s.Encoding)
 	case s.Channels != 1 && s.Channels != 2:
 		return fmt.Errorf("it has %d channels; save it as mono or stereo", s.Channels)
@@ -109,6 +116,8 @@ func NewReader(sound Sound) (*Reader, error) {
 		return r, nil
 	case Vorbis:
 		r.track, err = vorbis.Open(sound.Data, false)
+	case Lossless:
+		r.track, err = lossless.Open(sound.Data, sound.Channels, sound.Length)
 	default:
 		r.track, err = mp3.Open(sound.Data)
 	}

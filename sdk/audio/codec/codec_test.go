@@ -136,6 +136,7 @@ func longTracks(t testing.TB) map[string][]byte {
 	return map[string][]byte{
 		"ogg":          ogg(t, music(44100, 2, 4*44100)),
 		"mp3":          lame(t, music(44100, 2, 4*44100), "-V4"),
+		"wav":          music(8000, 2, 11*8000),
 		"low-rate mp3": lame(t, music(22050, 1, 4*22050), "-b", "8", "--resample", "22.05"),
 	}
 }
@@ -178,23 +179,23 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 		want string
 	}{
 		{nil, "empty"},
-		{[]byte("<html>Not found</html>"), "isn't WAV, Ogg Vorbis, MP3 or FLAC"},
+		{[]byte("<html>Not found</html>"), "isn't WAV, AIFF, Ogg Vorbis, MP3 or FLAC"},
 		{[]byte("version https://git-lfs.github.com/spec/v1\n"), "git lfs pull"},
-		{wav[:len(wav)/2], "WAV file: it is cut short"},
-		{slices.Concat([]byte("RIFX"), wav[4:]), "big-endian"},
+		{[]byte("FORM\x00\x00\x00\x04AIFF"), "AIFF file: it is cut short"},
 		{wav[:30], "WAV file: it is cut short"},
 		{wave.Chunk("RIFF", []byte("WEBP")), `holds "WEBP"`},
 		{wave.File(44100, 2, nil), "no samples"},
-		{wavOf(0x11, 44100, 1, 4), "IMA ADPCM"},
-		{wavOf(1, 44100, 6, 16), "6 channels"},
+		{wavOf(0x31, 44100, 1, 0), "format 0x31"},
+		{wavOf(0x11, 44100, 1, 4), "blocks are too short"},
+		{wavOf(1, 44100, 40, 16), "40 channels"},
 		{wavOf(1, 44100, 0, 16), "no channels"},
 		{wavOf(1, 0, 1, 16), "rate, 0 Hz"},
 		{vorbis[:len(vorbis)-100], "Ogg file: it is cut short"},
 		{vorbis[:bytes.LastIndex(vorbis, []byte("OggS"))], "Ogg file: it is cut short"},
 		{flipped(vorbis), "Ogg file: it is damaged"},
 		{slices.Concat(vorbis, vorbis), "joined end to end"},
-		{ogg(t, wavOf(1, 44100, 6, 16)), "6 channels"},
-		{toFLAC(t, wav, "--ogg"), "no Vorbis"},
+		{ogg(t, wavOf(1, 44100, 10, 16)), "10 channels"},
+		{flipped(toFLAC(t, wav, "--ogg")), "Ogg file: it is damaged"},
 		{mpeg[:len(mpeg)-100], "MP3 file: it is cut short"},
 		{mpeg[:bytes.LastIndex(mpeg[:len(mpeg)/2], mpeg[:2])], "MP3 file: it is cut short"},
 		{slices.Concat(mpeg, lame(t, wav, "--resample", "32")), "rate or channels change"},
@@ -220,9 +221,13 @@ func playAnyhow(sound audio.Sound, file []byte) {
 func damageable(t testing.TB) (files [][]byte, sounds []audio.Sound) {
 	stereo, mono := music(44100, 2, 6000), music(8000, 1, 3000)
 	files = [][]byte{ogg(t, stereo), ogg(t, mono), lame(t, stereo), lame(t, music(8000, 2, 3000)), toFLAC(t, mono), mono}
+	files = append(files, ogg(t, music(8000, 6, 1000)), toFLAC(t, mono, "--ogg"))
+	for _, form := range soxForms {
+		files = append(files, sox(t, music(8000, 2, 300), form))
+	}
 	for i, file := range files {
 		sound, _ := open(t, file)
-		sound.Encoding = [...]audio.Encoding{audio.Vorbis, audio.MP3, audio.PCM}[i/2]
+		sound.Encoding = [...]audio.Encoding{audio.Vorbis, audio.MP3, audio.PCM, audio.Lossless}[min(i/2, 3)]
 		sounds = append(sounds, sound)
 	}
 	return files, sounds
@@ -231,7 +236,7 @@ func damageable(t testing.TB) (files [][]byte, sounds []audio.Sound) {
 func TestNoDamageCrashesOrHangsADecoder(t *testing.T) {
 	files, sounds := damageable(t)
 	random := rand.New(rand.NewPCG(5, 6))
-	for round := range 3000 {
+	for round := range 9000 {
 		file := slices.Clone(files[round%len(files)])
 		for range 1 << random.IntN(7) {
 			file[random.IntN(len(file))] = byte(random.Uint32())

@@ -13,7 +13,7 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/audio"
 )
 
-func decodeFLAC(file []byte) (sound audio.Sound, err error) {
+func decodeFLAC(file []byte, _ warner) (sound audio.Sound, err error) {
 	defer func() {
 		// The library indexes by what a frame says before it checks the frame's CRC.
 		if recover() != nil {
@@ -34,8 +34,8 @@ func decodeFLAC(file []byte) (sound audio.Sound, err error) {
 	}
 	// A length of zero is unknown. A known one is where to stop, since a tag may follow.
 	for info.NSamples == 0 || uint64(sound.Length) < info.NSamples {
-		if max(uint64(sound.Length), info.NSamples)*2*uint64(sound.Channels) > maxDecodedBytes {
-			return sound, fmt.Errorf("its samples are past the limit of %d MiB; save it as Ogg Vorbis", maxDecodedBytes>>20)
+		if err := checkDecodedSize(max(sound.Length, int(min(info.NSamples, maxDecodedBytes))), sound.Channels); err != nil {
+			return sound, err
 		}
 		frame, err := stream.ParseNext()
 		if err == io.EOF && info.NSamples == 0 {
@@ -44,6 +44,9 @@ func decodeFLAC(file []byte) (sound audio.Sound, err error) {
 		if err != nil {
 			return sound, flacError(err)
 		}
+		if len(frame.Subframes) != sound.Channels {
+			return sound, errors.New("it is damaged: its channels change")
+		}
 		for i := range int(frame.BlockSize) {
 			for _, channel := range frame.Subframes {
 				sound.Data = le.AppendUint16(sound.Data, uint16(to16Bits(channel.Samples[i]<<(32-info.BitsPerSample))))
@@ -51,7 +54,7 @@ func decodeFLAC(file []byte) (sound audio.Sound, err error) {
 		}
 		sound.Length += int(frame.BlockSize)
 	}
-	return sound, nil
+	return mixDown(sound, flacSpeakers[sound.Channels]), nil
 }
 
 func flacError(err error) error {

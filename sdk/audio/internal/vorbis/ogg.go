@@ -76,8 +76,23 @@ type stream struct {
 	partial     []byte
 }
 
-// demultiplex gathers the packets of the Vorbis stream. Pages cut them at any point, so one packet may span several.
-func demultiplex(file []byte, verify bool) (*stream, error) {
+// UnwrapFLAC gives the FLAC file that an Ogg file holds, if it holds one. That is its packets end to end, less a short header.
+func UnwrapFLAC(file []byte) (native []byte, isFLAC bool, err error) {
+	const mappingHeaderSize = 9
+	opensFLAC := func(packet []byte) bool { return bytes.HasPrefix(packet, []byte("\x7FFLAC")) }
+	if first, err := pageAt(file, 0); err != nil || !opensFLAC(first.body()) {
+		return nil, false, nil
+	}
+	s, err := demultiplex(file, true, opensFLAC)
+	if err != nil {
+		return nil, true, err
+	}
+	native = bytes.Join(s.packets, nil)
+	return native[min(mappingHeaderSize, len(native)):], true, nil
+}
+
+// demultiplex gathers the packets of the stream that opens as wanted. Pages cut them at any point, so one may span several.
+func demultiplex(file []byte, verify bool, opens func(packet []byte) bool) (*stream, error) {
 	var s stream
 	var previous page
 	offset := 0
@@ -90,7 +105,7 @@ func demultiplex(file []byte, verify bool) (*stream, error) {
 		switch {
 		case verify && !p.intact(), ours && p.sequence() != previous.sequence()+1:
 			return nil, fmt.Errorf("it is damaged in the page at byte %d", offset)
-		case ours, previous == nil && isHeader(p.body(), identificationHeader):
+		case ours, previous == nil && opens(p.body()):
 			s.add(p)
 			previous = p
 		case previous == nil && bytes.HasPrefix(p.body(), []byte("OpusHead")):

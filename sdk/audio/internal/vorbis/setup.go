@@ -92,7 +92,7 @@ func readSetup(packets [][]byte) (*setup, error) {
 		return nil, r.err
 	}
 	if r.channels > maxChannels {
-		return nil, fmt.Errorf("it has %d channels; save it as mono or stereo", r.channels)
+		return nil, fmt.Errorf("it has %d channels, over the limit of %d", r.channels, maxChannels)
 	}
 
 	r.bitReader = bitReader{data: packets[2][signatureSize:]}
@@ -116,7 +116,7 @@ func (r *setupReader) readMapping() *mapping {
 	if r.flag() {
 		m.couplings = readList(r, 8, func() [2]int {
 			pair := [2]int{r.read(width(r.channels - 1)), r.read(width(r.channels - 1))}
-			r.require(pair[0] != pair[1], part)
+			r.require(pair[0] != pair[1] && max(pair[0], pair[1]) < r.channels, part)
 			return pair
 		})
 	}

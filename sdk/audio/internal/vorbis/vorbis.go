@@ -18,11 +18,12 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/audio/internal/track"
 )
 
-const maxChannels = 2
+// maxChannels is that of 7.1. The importer mixes down what has more than two.
+const maxChannels = 8
 
 // Open indexes a file, without decoding it. With verify, it checks each page's CRC as well.
 func Open(file []byte, verify bool) (*track.Track, error) {
-	s, err := demultiplex(file, verify)
+	s, err := demultiplex(file, verify, func(packet []byte) bool { return isHeader(packet, identificationHeader) })
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +76,7 @@ type decoder struct {
 
 func newDecoder(s *setup) *decoder {
 	longest := s.spectrumSizes[1]
-	d := &decoder{setup: s, interleaved: make([]float32, maxChannels*longest)}
+	d := &decoder{setup: s, interleaved: make([]float32, s.channels*longest)}
 	for long, size := range s.spectrumSizes {
 		d.transforms[long] = dsp.NewDCT4(size)
 		for i := range size {
@@ -85,7 +86,7 @@ func newDecoder(s *setup) *decoder {
 	}
 	for channel := range s.channels {
 		d.current[channel], d.previous[channel] = make([]float32, longest), make([]float32, longest)
-		d.classes[channel] = make([]uint8, maxChannels*longest+maxDimensions)
+		d.classes[channel] = make([]uint8, s.channels*longest+maxDimensions)
 	}
 	return d
 }
@@ -126,22 +127,23 @@ func (d *decoder) readSpectra(r *bitReader, m *mapping) {
 		audible[channel] = m.floors[m.submapOf[channel]].read(r, &curves[channel])
 	}
 	coded := audible
-	if len(m.couplings) > 0 && (audible[0] || audible[1]) {
-		coded = [maxChannels]bool{true, true}
+	for _, pair := range m.couplings {
+		either := coded[pair[0]] || coded[pair[1]]
+		coded[pair[0]], coded[pair[1]] = either, either
 	}
 	for submap, residue := range m.residues {
-		spectra, members := make([][]float32, 0, maxChannels), 0
+		spectra, members := make([][]float32, 0, maxChannels), make([][]float32, 0, maxChannels)
 		for channel := range d.channels {
 			if m.submapOf[channel] == submap {
-				if members++; coded[channel] {
+				if members = append(members, d.current[channel]); coded[channel] {
 					spectra = append(spectra, d.current[channel])
 				}
 			}
 		}
 		switch {
 		case len(spectra) == 0:
-		case residue.layout == interleaving && members == maxChannels:
-			d.readInterleaved(r, residue)
+		case residue.layout == interleaving && len(members) > 1:
+			d.readInterleaved(r, residue, members)
 		default:
 			residue.read(r, spectra, &d.classes)
 		}
@@ -158,14 +160,15 @@ func (d *decoder) readSpectra(r *bitReader, m *mapping) {
 	}
 }
 
-// readInterleaved reads a residue of type 2, which codes both channels as one vector.
-func (d *decoder) readInterleaved(r *bitReader, residue *residue) {
-	left, right := d.current[0], d.current[1]
-	both := d.interleaved[:2*len(left)]
-	clear(both)
-	residue.read(r, [][]float32{both}, &d.classes)
-	for i := range left {
-		left[i], right[i] = both[2*i], both[2*i+1]
+// readInterleaved reads a residue of type 2, which codes its channels as one vector.
+func (d *decoder) readInterleaved(r *bitReader, residue *residue, spectra [][]float32) {
+	all := d.interleaved[:len(spectra)*len(spectra[0])]
+	clear(all)
+	residue.read(r, [][]float32{all}, &d.classes)
+	for channel, spectrum := range spectra {
+		for i := range spectrum {
+			spectrum[i] = all[i*len(spectra)+channel]
+		}
 	}
 }
 
