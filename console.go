@@ -10,6 +10,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/input"
 	"github.com/prometeu-go/prometeu/core/session"
 	"github.com/prometeu-go/prometeu/core/storage"
 	"github.com/prometeu-go/prometeu/sdk/cart"
@@ -86,12 +87,26 @@ func (c *Console) Samples() []int16 {
 }
 
 // SetPad holds these buttons, and no others, on one of the pads 0 to 3, from the next Step on.
-func (c *Console) SetPad(index int, held gfx.Buttons) { c.session.Input.SetPad(int64(index), held) }
+func (c *Console) SetPad(index int, held gfx.Buttons) {
+	c.session.Hold(nil, func(all *input.Held) { all.SetPad(int64(index), int64(held)) })
+}
 
 // SetPointer puts the pointer on a pixel of the screen, from the next Step on.
 func (c *Console) SetPointer(x, y int, down bool) {
-	c.session.Input.SetPointer(int64(x), int64(y), down)
+	c.session.Input.MovePointer(int64(x), int64(y))
+	c.session.Hold(nil, func(all *input.Held) { all.SetMouse(0, down) })
 }
+
+// SetKey holds a key, or lets it go, from the next Step on. The usual keys are the pads' buttons too.
+func (c *Console) SetKey(key gfx.Key, down bool) {
+	c.session.Hold(nil, func(all *input.Held) { all.SetKey(key, down) })
+}
+
+// Type enters text, for the next Step.
+func (c *Console) Type(text string) { c.session.Input.Type(text) }
+
+// SetInput replaces all that is held, on every device, as a line of --input does.
+func (c *Console) SetInput(line input.Line) { c.session.Play(line) }
 
 // Swap replaces a domain's plugin between two frames, unnoticed by the game. After an error the old one serves on.
 // A domain that works on files can be swapped only if Options chose its plugin, since the reference keeps them in memory.

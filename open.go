@@ -71,7 +71,7 @@ func (c *Console) open() (err error) {
 	c.session, err = session.New(context.Background(), session.Options{
 		Contracts: contracts, Plugins: plugins, Library: c.folders.Library, Budget: max(cmp.Or(options.Budget, vm.DefaultBudget), 0),
 		Stdout: options.Stdout, Log: options.Log,
-		Hooks: session.Hooks{Panic: c.recoverDomain, Closed: end, RunCart: func(string) { end() }, Hotkey: func(key gfx.Hotkey) {
+		Hooks: session.Hooks{Panic: c.recoverDomain, Closed: func(*host.Domain) { end() }, RunCart: func(string) { end() }, Hotkey: func(key gfx.Hotkey) {
 			c.hasQuit = c.hasQuit || key == gfx.HotkeyEscape
 		}},
 	})

@@ -7,5 +7,5 @@ import "embed"
 // Source holds these packages' source. The module isn't published, so a new plugin gets a copy.
 //
 //go:embed assets conformance contract fs gfx internal plugin system textfile wire
-//go:embed audio/*.go audio/internal cart/*.go cart/pack
+//go:embed audio/*.go audio/internal audio/speaker cart/*.go cart/pack
 var Source embed.FS

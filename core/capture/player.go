@@ -64,7 +64,9 @@ func (p *Player) BeginFrame(input.State) (input.State, error) {
 	for {
 		record, err := p.recording.Next()
 		if err == nil && record.Type == wire.RecordInput {
-			err = p.input.Decode(record.Data)
+			err = p.input.DecodeBasic(record.Data)
+		} else if err == nil && record.Type == wire.RecordDevices {
+			err = p.input.DecodeExtended(record.Data)
 		}
 		switch {
 		case err == io.EOF:

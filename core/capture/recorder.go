@@ -61,8 +61,11 @@ func CreateReplay(path string, contracts []*contract.Contract, title string, see
 // BeginFrame notes a frame's input.
 func (r *Recorder) BeginFrame(live input.State) (input.State, error) {
 	r.frames = append(r.frames, nil)
-	if live != r.last {
-		r.add(wire.Record{Type: wire.RecordInput, Data: live.Encode()})
+	if live.Basic != r.last.Basic {
+		r.add(wire.Record{Type: wire.RecordInput, Data: live.EncodeBasic()})
+	}
+	if live.Extended != r.last.Extended || live.Typed != "" {
+		r.add(wire.Record{Type: wire.RecordDevices, Data: live.EncodeExtended()})
 	}
 	r.last = live
 	r.last.Take()

@@ -7,6 +7,7 @@
 package fault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -77,6 +78,7 @@ type Fault struct {
 
 	// The rest describes the plugin behind a Panic.
 	Plugin   string   `json:"plugin,omitempty"`
+	Role     string   `json:"role,omitempty"`
 	Ending   string   `json:"ending,omitempty"`
 	Stderr   []string `json:"stderr,omitempty"`
 	Confined bool     `json:"confined,omitempty"`
@@ -100,8 +102,19 @@ func (f *Fault) Class() Class { return f.Code.Class() }
 
 func (f *Fault) Error() string { return fmt.Sprintf("%s: %s", f.Code, f.Message) }
 
+// A Culprit is the plugin that a Panic is about.
+type Culprit struct {
+	Domain, Plugin string
+	// Role is empty for the plugin that was chosen for the domain, and otherwise a word such as "filter".
+	Role string
+}
+
+func (c Culprit) String() string {
+	return fmt.Sprintf("the %s %s %s", c.Domain, cmp.Or(c.Role, "plugin"), c.Plugin)
+}
+
 // OfPlugin gives the Panic for an error on a plugin's connection. No such error can be a Trap.
-func OfPlugin(err error, domain, plugin string) *Fault {
+func OfPlugin(err error, culprit Culprit) *Fault {
 	code, happened := PluginCrashed, "was lost"
 	if errors.Is(err, wire.ErrSilent) {
 		code, happened = PluginHung, "hung"
@@ -112,6 +125,6 @@ func OfPlugin(err error, domain, plugin string) *Fault {
 	} else if _, is := errors.AsType[*wire.Refusal](err); is {
 		happened = "can't serve"
 	}
-	message := fmt.Sprintf("the %s plugin %s %s: %v", domain, plugin, happened, err)
-	return &Fault{Code: code, Message: message, Domain: domain, Plugin: plugin}
+	message := fmt.Sprintf("%s %s: %v", culprit, happened, err)
+	return &Fault{Code: code, Message: message, Domain: culprit.Domain, Plugin: culprit.Plugin, Role: culprit.Role}
 }

@@ -15,7 +15,7 @@ func TestNoPluginErrorIsATrap(t *testing.T) {
 		BadMetadata:   &wire.BadMetadata{Problem: "nonsense"},
 		PluginCrashed: New(DivZero, "a plugin blames the game"),
 	} {
-		if f := OfPlugin(err, "any", "mine"); f.Code != want || f.Class() != Panic {
+		if f := OfPlugin(err, Culprit{}); f.Code != want || f.Class() != Panic {
 			t.Errorf("%v gave %s, a %s", err, f.Code, f.Class())
 		}
 	}

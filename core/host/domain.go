@@ -13,7 +13,7 @@ import (
 // A Domain is one contract, and whichever endpoint serves it now.
 type Domain struct {
 	Site
-	// Index is the domain's place in Host.Domains.
+	// Index is the domain's place in Host.Domains, or -1 for a stage.
 	Index int
 	// Exact refuses plugins that declare themselves approximate.
 	Exact bool
@@ -30,9 +30,10 @@ type Domain struct {
 	endpoint Endpoint // nil from a Panic until the next one starts
 	swap     *Swap    // nil unless one is under way
 	// held keeps the journal from a new endpoint, until Resume.
-	held bool
-	// needs lists the game's calls, which any plugin must serve beside the console's.
-	needs []int
+	held  bool
+	needs Needs
+	// device is the stage that has the chosen plugin, once a renderer has taken that one's place here.
+	device *Domain
 
 	journal  journal
 	commands []byte // not yet in the journal
@@ -43,6 +44,7 @@ type Domain struct {
 	unansweredBytes int
 	// waitingSince is about when the frame loop began to wait for the oldest, or zero.
 	waitingSince time.Time
+	isAwaited    bool
 }
 
 // A Ticket stands for a request whose reply can be waited for later.
@@ -57,6 +59,9 @@ const (
 
 // Plugin tells which plugin is in use.
 func (d *Domain) Plugin() Identity { return d.plugins[0].Identity() }
+
+// Chosen gives the plugin in use.
+func (d *Domain) Chosen() Plugin { return d.plugins[0] }
 
 // Endpoint gives the one that serves the domain, or nil after a Panic.
 func (d *Domain) Endpoint() Endpoint { return d.endpoint }
@@ -99,6 +104,13 @@ func (d *Domain) Ask(call int, args []wire.Value, onResults func([]wire.Value) e
 	return Ticket{d.submit(request, onResults)}
 }
 
+// AskAfter is Ask, after some commands that it keeps, for results that nobody reads.
+func (d *Domain) AskAfter(commands []byte, call int, args []wire.Value) Ticket {
+	d.flush()
+	d.commands = commands
+	return d.Ask(call, args, nil)
+}
+
 // HasWork reports whether the domain was called since its last tick.
 func (d *Domain) HasWork() bool { return len(d.commands) > 0 || d.called }
 
@@ -131,9 +143,12 @@ func (d *Domain) tell(request wire.Request) *entry {
 	return e
 }
 
+// IsAnswered reports whether Wait would return at once.
+func (t Ticket) IsAnswered() bool { return t.entry == nil || t.entry.committed }
+
 // Wait returns when a request has been answered, by this endpoint or a later one.
 func (d *Domain) Wait(ticket Ticket) error {
-	for ticket.entry != nil && !ticket.entry.committed {
+	for !ticket.IsAnswered() {
 		if err := d.awaitNext(); err != nil {
 			return err
 		}

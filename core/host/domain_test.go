@@ -78,7 +78,7 @@ func (e *fakeEndpoint) Close()                                          { close(
 
 func (e *fakeEndpoint) Fail(cause error) *fault.Fault {
 	e.Close()
-	return fault.OfPlugin(cause, "counter", e.plugin.name)
+	return fault.OfPlugin(cause, fault.Culprit{Domain: "counter", Plugin: e.plugin.name})
 }
 
 // A bench is one domain, with a listener that recovers from every Panic.
@@ -118,6 +118,7 @@ func (b *bench) Panic(d *Domain, f *fault.Fault) error {
 func (b *bench) ApplyEffect(_ *Domain, effect wire.Effect) {
 	b.counts = append(b.counts, effect.Args[0].Int)
 }
+func (b *bench) Removed(*Domain)  {}
 func (b *bench) Replaced(*Domain) {}
 func (b *bench) Waiting()         { b.waiting() }
 

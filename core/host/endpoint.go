@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -31,12 +32,39 @@ type Identity struct {
 // A Site is where a plugin serves.
 type Site struct {
 	Contract *contract.Contract
+	Role     Role
 	// Path and Console go to the plugin in its wire.Setup. It is granted the path as the contract says.
 	Path    string
 	Console string
 	// Content is the file that the domain works on, if the console holds that in memory.
 	Content []byte
 	Log     hclog.Logger
+}
+
+// A Role says what a plugin does in its domain. The zero Role is that of the plugin that was chosen for it.
+type Role string
+
+// The roles of a domain's further plugins.
+const (
+	// A Filter turns each finished frame into another.
+	Filter Role = "filter"
+	// A Mirror shows or plays the finished frames too.
+	Mirror Role = "mirror"
+	// A Renderer serves the game's calls in place of the chosen plugin, which is then sent finished frames.
+	Renderer Role = "renderer"
+)
+
+// Name gives the domain that a plugin serves in. A filter's contract has a name of its own.
+func (s Site) Name() string {
+	if s.Role == Filter {
+		return strings.TrimSuffix(s.Contract.Domain, contract.FilterSuffix)
+	}
+	return s.Contract.Domain
+}
+
+// Culprit names a plugin that serves here, for a message.
+func (s Site) Culprit(plugin string) fault.Culprit {
+	return fault.Culprit{Domain: s.Name(), Plugin: plugin, Role: string(s.Role)}
 }
 
 // Setup gives the greeting for a plugin with these settings.
@@ -83,6 +111,8 @@ type Info struct {
 	// Pid is 0 within the console's own process.
 	Pid      int
 	Confined bool
+	// Untimed says that it has no deadline, as under a debugger.
+	Untimed bool
 }
 
 func hasEnded(e Endpoint) bool {

@@ -7,6 +7,9 @@
 // An Endpoint is the one seam to a running plugin. Package process makes one of a confined go-plugin process,
 // and package inprocess of Go code in this process.
 //
+// Beside the domains that a game calls, a host has stages, which are sent a domain's finished frames: filters,
+// mirrors, and a display behind a renderer. A stage is a Domain too, so it is rebuilt and swapped the same way.
+//
 // All of a Host belongs to one goroutine, the frame loop. It sends without waiting and reads replies when it
 // needs them, so no message changes hands between goroutines. Only endpoints that don't serve yet, or any more,
 // are worked on elsewhere.
@@ -36,15 +39,20 @@ type Listener interface {
 	Panic(d *Domain, f *fault.Fault) error
 	// Replaced is told that a domain's device has a new owner.
 	Replaced(d *Domain)
+	// Removed is told that a stage is gone for good.
+	Removed(d *Domain)
 	// Waiting is called every few milliseconds while a plugin keeps the frame loop waiting.
-	// It may begin a swap, and must do nothing else with a domain.
+	// It may begin a swap or remove a stage, and must do nothing else with a domain.
 	Waiting()
 }
 
 // A Host is a console's domains.
 type Host struct {
+	// Domains are those that a game calls.
 	Domains []*Domain
 
+	// all is those and then the stages. It is replaced and never changed in place, since a loop over it may add or remove one.
+	all      []*Domain
 	ctx      context.Context
 	listener Listener
 	wake     chan struct{}
@@ -61,7 +69,7 @@ func New(ctx context.Context, listener Listener) *Host {
 // Add gives the host a domain, with at least one plugin to try for it, in order. Start starts it.
 func (h *Host) Add(site Site, plugins []Plugin) *Domain {
 	d := &Domain{Site: site, Index: len(h.Domains), host: h, plugins: plugins}
-	h.Domains = append(h.Domains, d)
+	h.Domains, h.all = append(h.Domains, d), append(h.all, d)
 	return d
 }
 
@@ -81,7 +89,7 @@ func (h *Host) Poll() error {
 	if err := h.ctx.Err(); err != nil {
 		return err
 	}
-	for _, d := range h.Domains {
+	for _, d := range h.all {
 		d.flush()
 		if err := d.pollReplies(0); err != nil {
 			return err
@@ -98,9 +106,9 @@ func (h *Host) Poll() error {
 // Idle sleeps until a time, or until Wake is called or a plugin dies, and then polls.
 func (h *Host) Idle(until time.Time) error {
 	const largeBacklog = 256 << 10
-	for _, d := range h.Domains {
+	for _, d := range h.all {
 		// A large frame doesn't fit the connection, and only moves on while someone waits on it.
-		for d.unansweredBytes > largeBacklog && time.Now().Before(until) {
+		for d.unansweredBytes > largeBacklog && d.Role != Mirror && time.Now().Before(until) {
 			if err := d.pollReplies(time.Until(until)); err != nil {
 				return err
 			}
@@ -126,7 +134,7 @@ func (h *Host) Wake() {
 // Close gives up the swaps under way, and ends every endpoint.
 func (h *Host) Close() {
 	h.AbandonSwaps()
-	for _, d := range h.Domains {
+	for _, d := range h.all {
 		h.closeInBackground(d.detach())
 	}
 	h.background.Wait()

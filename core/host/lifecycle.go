@@ -13,19 +13,19 @@ import (
 
 // Start starts an endpoint for each wanted domain that has none, side by side, and calls
 // meanwhile as they come up. Where a plugin can't serve, its fallback does.
-// It gives an error, or nil, for each domain; those that did start are left running.
+// It gives an error, or nil, for each of All; those that did start are left running.
 func (h *Host) Start(wanted func(*Domain) bool, meanwhile func()) []error {
-	started := make([]Endpoint, len(h.Domains))
-	failures := make([]error, len(h.Domains))
+	started := make([]Endpoint, len(h.all))
+	failures := make([]error, len(h.all))
 	var group sync.WaitGroup
-	for i, d := range h.Domains {
-		if d.endpoint == nil && wanted(d) {
+	for i, d := range h.all {
+		if d.endpoint == nil && d.swap == nil && wanted(d) {
 			group.Go(func() { started[i], failures[i] = d.startWithFallbacks() })
 		}
 	}
 	meanwhile()
 	group.Wait()
-	for i, d := range h.Domains {
+	for i, d := range h.all {
 		if started[i] != nil {
 			d.adopt(started[i])
 			d.Resume()
@@ -70,13 +70,14 @@ func (d *Domain) start() (Endpoint, error) {
 	return next.Endpoint, nil
 }
 
-// Require sets the calls that a game uses, and checks that the present endpoint serves them.
-func (d *Domain) Require(calls []int) error {
-	d.needs = calls
+// Require sets what a game needs of the domain's plugins, and checks the present one. Unless
+// that is only too old, which gives ErrOutdated, one that falls short is a Panic.
+func (d *Domain) Require(needs Needs) error {
+	d.needs = needs
 	for d.endpoint != nil {
 		problem := d.requirements().check(d.endpoint.Info())
-		if problem == nil {
-			break
+		if problem == nil || problem == ErrOutdated {
+			return problem
 		}
 		if err := d.fail(problem); err != nil {
 			return err
@@ -87,10 +88,15 @@ func (d *Domain) Require(calls []int) error {
 
 // adopt makes an endpoint the domain's, with the journal still held back.
 func (d *Domain) adopt(e Endpoint) {
-	d.endpoint, d.held = e, true
-	e.Listen(func(event wire.Effect) { d.host.listener.ApplyEffect(d, event) }, d.whileWaiting)
+	d.listenTo(e)
+	d.held = true
 	d.host.wakeOnDeath(e)
 	d.host.listener.Replaced(d)
+}
+
+func (d *Domain) listenTo(e Endpoint) {
+	d.endpoint = e
+	e.Listen(func(event wire.Effect) { d.host.listener.ApplyEffect(d, event) }, d.whileWaiting)
 }
 
 // detach takes the endpoint, if any, from the domain. What it has not answered is still in the journal.
@@ -161,7 +167,7 @@ func (d *Domain) StartFault(failure error) (*fault.Fault, error) {
 	if f, is := errors.AsType[*fault.Fault](failure); is {
 		return f, nil
 	}
-	f := fault.OfPlugin(failure, d.Contract.Domain, d.Plugin().Name)
+	f := fault.OfPlugin(failure, d.Culprit(d.Plugin().Name))
 	f.Message = failure.Error() // it names the plugin already
 	return f, nil
 }
@@ -186,6 +192,6 @@ func (d *Domain) Stop() {
 }
 
 func (d *Domain) forgetGame() []wire.Request {
-	d.commands, d.needs = nil, nil
+	d.commands, d.needs = nil, Needs{}
 	return d.journal.clear()
 }

@@ -32,8 +32,14 @@ func (d *Domain) awaitNext() error {
 	if len(d.unanswered) == 0 {
 		return errors.New("a wait on " + d.Contract.Domain + ", which has been sent nothing")
 	}
-	d.waitingSince = time.Time{}
-	reply, err := d.endpoint.Await(&d.unanswered[0].Request)
+	endpoint := d.endpoint
+	d.waitingSince, d.isAwaited = time.Time{}, true
+	reply, err := endpoint.Await(&d.unanswered[0].Request)
+	d.isAwaited = false
+	if err == errRemoved {
+		d.host.closeInBackground(endpoint)
+		return nil
+	}
 	if err == errUnresponsive {
 		return d.swap.takeOver()
 	}
@@ -45,7 +51,9 @@ func (d *Domain) whileWaiting() error {
 	if d.waitingSince.IsZero() {
 		d.waitingSince = time.Now()
 	}
-	d.host.listener.Waiting()
+	if d.host.listener.Waiting(); d.endpoint == nil {
+		return errRemoved
+	}
 	if d.swap != nil && d.swap.canTakeOver() && time.Since(d.waitingSince) > unresponsiveAfter {
 		return errUnresponsive
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
@@ -20,10 +21,20 @@ type standby struct {
 	pending []wire.Request
 }
 
+// Needs is what a game asks of a domain's plugin, beside the console's own calls.
+type Needs struct {
+	Calls []int
+	// Version is the oldest of the contract that can read the game's assets.
+	Version int
+}
+
+// ErrOutdated says that a plugin was made for an older contract, which lacks something that the game needs.
+var ErrOutdated error = &wire.BadMetadata{Problem: "it was made for an older contract, which lacks something that this game needs"}
+
 // requirements is a copy of what a domain asks of a plugin, which other goroutines can hold.
 type requirements struct {
 	site  Site
-	needs []int
+	needs Needs
 	exact bool
 }
 
@@ -37,21 +48,31 @@ func (r requirements) start(ctx context.Context, plugin Plugin, target state) (*
 	}
 	endpoint.Listen(nil, ctx.Err)
 	s := &standby{Endpoint: endpoint, ctx: ctx}
-	if err := r.check(endpoint.Info()); err != nil {
+	if err := r.check(endpoint.Info()); err == ErrOutdated {
+		endpoint.Close()
+		return nil, fmt.Errorf("%s can't serve: %w", r.site.Culprit(plugin.Identity().Name), err)
+	} else if err != nil {
 		return nil, Abandon(ctx, endpoint, err)
 	}
 	if r.exact && endpoint.Info().Approximate {
 		endpoint.Close()
-		return nil, fmt.Errorf("the %s plugin %s is approximate, and this run needs exact output",
-			r.site.Contract.Domain, plugin.Identity().Name)
+		return nil, fmt.Errorf("%s is approximate, and this run needs exact output", r.site.Culprit(plugin.Identity().Name))
 	}
 	s.sendState(target)
 	return s, s.await()
 }
 
 func (r requirements) check(info Info) error {
+	// Only a domain whose frames can be captured can have a renderer in front of its plugin.
+	isOlder := info.ContractVersion < r.site.Contract.Version && contract.Filter(r.site.Contract.Domain) != nil
+	if isOlder && info.ContractVersion < r.needs.Version {
+		return ErrOutdated
+	}
 	for i, call := range r.site.Contract.Calls {
-		if !info.Served[i] && (call.Console && !call.Optional || slices.Contains(r.needs, i)) {
+		if !info.Served[i] && (call.Console && !call.Optional || slices.Contains(r.needs.Calls, i)) {
+			if isOlder && !call.Console {
+				return ErrOutdated
+			}
 			return &wire.BadMetadata{Problem: fmt.Sprintf(
 				"it doesn't serve the call %s version %d, which this game needs (its contract is version %d, the console's %d)",
 				call.Name, call.Version, info.ContractVersion, r.site.Contract.Version)}

@@ -26,6 +26,8 @@ type Swap struct {
 	plugin Plugin
 	done   func(pause time.Duration, err error)
 	cancel context.CancelFunc
+	// isSplit says that the old plugin keeps its device, and goes on as a stage behind the new one.
+	isSplit bool
 
 	// next belongs to the step that is running off the loop, if there is one, and step delivers that step's end.
 	next    *standby
@@ -51,10 +53,14 @@ var errUnresponsive = errors.New("it doesn't answer, and its successor is ready"
 // BeginSwap starts preparing a plugin, for a domain with no swap under way. Advance or AdvanceSwaps carries it on.
 // When it is over, done is called with nil, a *Refused or ErrAbandoned.
 func (d *Domain) BeginSwap(plugin Plugin, done func(pause time.Duration, err error)) *Swap {
+	return d.beginSwap(plugin, d.requirements(), done)
+}
+
+func (d *Domain) beginSwap(plugin Plugin, requirements requirements, done func(time.Duration, error)) *Swap {
 	ctx, cancel := context.WithCancel(d.host.ctx)
 	s := &Swap{domain: d, plugin: plugin, done: done, cancel: cancel, step: make(chan error, 1), patience: 4 * time.Millisecond}
 	d.swap = s
-	requirements, target := d.requirements(), d.journal.base.snapshot()
+	target := d.journal.base.snapshot()
 	s.offLoop(func() (err error) {
 		s.next, err = requirements.start(ctx, plugin, target)
 		return err
@@ -78,9 +84,11 @@ func (r *Refused) Error() string {
 	return Reason(r.Cause)
 }
 
+func (r *Refused) Unwrap() error { return r.Cause }
+
 // AdvanceSwaps takes the steps that are ready, of every swap. Its error ends the run.
 func (h *Host) AdvanceSwaps() error {
-	for _, d := range h.Domains {
+	for _, d := range h.all {
 		if d.swap != nil {
 			if err := d.swap.Advance(0); err != nil {
 				return err
@@ -92,14 +100,18 @@ func (h *Host) AdvanceSwaps() error {
 
 // AbandonSwaps gives up the swaps under way, because their game is ending.
 func (h *Host) AbandonSwaps() {
-	for _, d := range h.Domains {
-		if s := d.swap; s != nil {
-			s.cancel()
-			if !s.working || <-s.step == nil {
-				s.next.Close()
-			}
-			s.refuse(ErrAbandoned)
+	for _, d := range h.all {
+		d.abandonSwap()
+	}
+}
+
+func (d *Domain) abandonSwap() {
+	if s := d.swap; s != nil {
+		s.cancel()
+		if !s.working || <-s.step == nil {
+			s.next.Close()
 		}
+		s.refuse(ErrAbandoned)
 	}
 }
 
@@ -128,9 +140,9 @@ func (s *Swap) takeStep(deadline time.Time) (progress bool, err error) {
 	switch d := s.domain; {
 	case s.working:
 		return s.collectStep(time.Until(deadline)), nil
-	case s.Held:
+	case s.Held || s.isSplit && !d.Serving():
 		return false, nil
-	case s.release == nil:
+	case s.release == nil && !s.isSplit:
 		s.release, s.releasedAt = d.tell(wire.Request{Op: wire.OpRelease}), time.Now()
 	case d.isDue(s.release):
 		return s.awaitRelease(deadline)
@@ -187,7 +199,7 @@ func (s *Swap) awaitRelease(deadline time.Time) (progress bool, err error) {
 
 func (s *Swap) passDevice() {
 	d, next := s.domain, s.next
-	if d.endpoint != nil {
+	if d.endpoint != nil && !s.isSplit {
 		d.endpoint.SetActive(false)
 	}
 	s.activated = true
@@ -217,8 +229,12 @@ func (s *Swap) switchOver(deadline time.Time) bool {
 		s.refuse(err)
 		return true
 	}
-	d.host.closeInBackground(d.detach())
-	d.plugins = append([]Plugin{s.plugin}, d.plugins[1:]...)
+	if s.isSplit {
+		d.Split(s.plugin)
+	} else {
+		d.host.closeInBackground(d.detach())
+		d.plugins = append([]Plugin{s.plugin}, d.plugins[min(1, len(d.plugins)):]...)
+	}
 	d.crashes, d.swap = crashLog{}, nil
 	d.adopt(s.next.Endpoint)
 	d.Resume()
@@ -232,7 +248,7 @@ func (s *Swap) canTakeOver() bool {
 	if s.working {
 		s.collectStep(0)
 	}
-	return s.prepared && !s.Held && !s.isOver()
+	return s.prepared && !s.Held && !s.isSplit && !s.isOver()
 }
 
 // takeOver kills the old plugin, and finishes the swap at once, since nothing serves meanwhile.

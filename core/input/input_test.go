@@ -25,7 +25,7 @@ func TestButtonOverFrames(t *testing.T) {
 		{nil, [4]int64{}},
 	} {
 		for _, buttons := range each.events {
-			state.SetPad(2, buttons)
+			state.Hold(Held{Pads: [4]gfx.Buttons{2: buttons}})
 		}
 		registers.Latch(state.Take())
 		if got := [4]int64(registers.Pad[(2*12+4)*4:]); got != each.want {
@@ -36,12 +36,17 @@ func TestButtonOverFrames(t *testing.T) {
 
 func TestWildEventsAndLostPluginsLeaveNothingStuck(t *testing.T) {
 	var state State
-	state.SetPad(-1, 1)
-	state.SetPad(4, 1)
-	state.SetPad(0, 0xFFFF)
-	state.SetPointer(1<<40, -5, true)
+	var held Held
+	held.SetPad(-1, 1)
+	held.SetPad(4, 1)
+	held.SetPad(0, 0xFFFF)
+	held.SetMouse(0, true)
+	held.SetMouse(99, true)
+	held.SetKey("no such key", true)
+	state.Hold(held)
+	state.MovePointer(1<<40, -5)
 	state.Take()
-	state.ReleaseAll()
+	state.Hold(Held{})
 	var registers Registers
 	registers.Latch(state.Take())
 	if registers.Touch != [...]int64{319, 0, 0, 0, 1, 0} || [4]int64(registers.Pad[:]) != [4]int64{0, 0, 1, 0} {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/sdk/contract"
-	"github.com/prometeu-go/prometeu/sdk/gfx"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
@@ -24,28 +23,22 @@ type effect struct {
 	// check, if set, says what is wrong with the arguments. It changes only the draft, which is
 	// what the earlier effects of the same reply would leave resident.
 	check func(s *Session, draft *residencyDraft, args []wire.Value) (problem string)
-	apply func(s *Session, args []wire.Value)
+	apply func(s *Session, from *host.Domain, args []wire.Value)
 }
 
 // effects is all that a plugin can ask of the console. A contract says which of them its plugins may.
 var effects = map[effectName]effect{
-	{"pad", true}: {apply: func(s *Session, args []wire.Value) {
-		s.Input.SetPad(args[0].Int, gfx.Buttons(args[1].Int))
-	}},
-	{"pointer", true}: {apply: func(s *Session, args []wire.Value) {
-		s.Input.SetPointer(args[0].Int, args[1].Int, args[2].Bool())
-	}},
-	{"hotkey", true}: {apply: func(s *Session, args []wire.Value) {
-		if s.options.Hooks.Hotkey != nil {
-			s.options.Hooks.Hotkey(gfx.Hotkey(args[0].Str()))
-		}
-	}},
-	{"quit", true}: {apply: func(s *Session, _ []wire.Value) {
-		if s.options.Hooks.Closed != nil {
-			s.options.Hooks.Closed()
-		}
-	}},
-	{"quit", false}:       {apply: func(s *Session, _ []wire.Value) { s.game.quit = true }},
+	{"pad", true}:     {apply: (*Session).onPad},
+	{"gamepad", true}: {apply: (*Session).onGamepad},
+	{"pointer", true}: {apply: (*Session).onPointer},
+	{"mouse", true}:   {apply: (*Session).onMouse},
+	{"wheel", true}:   {apply: (*Session).onWheel},
+	{"key", true}:     {apply: (*Session).onKey},
+	{"text", true}:    {apply: (*Session).onText},
+	{"hotkey", true}:  {apply: (*Session).onHotkey},
+	{"quit", true}:    {apply: (*Session).onClose},
+
+	{"quit", false}:       {apply: func(s *Session, _ *host.Domain, _ []wire.Value) { s.game.quit = true }},
 	{"print", false}:      {apply: (*Session).print},
 	{"log", false}:        {apply: (*Session).log},
 	{"run_cart", false}:   {check: (*Session).checkCartName, apply: (*Session).runCart},
@@ -70,7 +63,7 @@ func (l listener) CheckEffects(from *host.Domain, sent []wire.Effect) error {
 }
 
 func (l listener) ApplyEffect(from *host.Domain, sent wire.Effect) {
-	effectOf(from, sent.Name).apply(l.Session, sent.Args)
+	effectOf(from, sent.Name).apply(l.Session, from, sent.Args)
 }
 
 // checkDeclaredEffects holds an added contract to effects that a built-in one declares, since those are all that there are.
@@ -88,12 +81,12 @@ func checkDeclaredEffects(c *contract.Contract) error {
 	return nil
 }
 
-func (s *Session) print(args []wire.Value) {
+func (s *Session) print(_ *host.Domain, args []wire.Value) {
 	_, _ = s.stdout.WriteString(wire.Printable(args[0].Str())) // Flush reports it
 	_ = s.stdout.WriteByte('\n')
 }
 
-func (s *Session) log(args []wire.Value) {
+func (s *Session) log(_ *host.Domain, args []wire.Value) {
 	level := hclog.Debug + hclog.Level(min(max(args[0].Int, 0), int64(hclog.Error-hclog.Debug)))
 	s.options.Log.Named("game").Log(level, wire.PrintableLine(args[1].Str()))
 }
@@ -105,7 +98,7 @@ func (s *Session) checkCartName(_ *residencyDraft, args []wire.Value) string {
 	return ""
 }
 
-func (s *Session) runCart(args []wire.Value) {
+func (s *Session) runCart(_ *host.Domain, args []wire.Value) {
 	if s.options.Hooks.RunCart != nil {
 		s.options.Hooks.RunCart(args[0].Str())
 	}

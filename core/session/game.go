@@ -15,12 +15,10 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
-// The tables behind a game's intrinsics.
+// The tables behind a game's intrinsics, beside those of input.go.
 const (
 	frameRegister = "system.frame"
 	seedRegister  = "system.seed"
-	padRegisters  = "input.pad"
-	touchRegister = "input.touch"
 )
 
 // A Game is what Load needs to start one.
@@ -42,6 +40,7 @@ type game struct {
 	loaded    bool
 	frame     int64
 	registers input.Registers
+	tables    map[string][]int64 // the registers, by the names that a game links
 	resident  residents
 	tape      Tape
 	quit      bool
@@ -82,19 +81,23 @@ func (s *Session) Load(next Game) error {
 			d.Content = g.Cartridge.Assets
 		}
 	}
+	g.tables = inputTables(&g.registers)
+	lengths := map[string]int{frameRegister: 1, seedRegister: 1}
+	for name, table := range g.tables {
+		lengths[name] = len(table)
+	}
+	starting := s.Host.All()
 	failures := s.Host.Start(func(*host.Domain) bool { return true }, func() {
 		g.machine, g.linkErr = vm.Load(g.Cartridge.Program, vm.Config{
 			Contracts: s.options.Contracts, Capabilities: s.Capabilities(g.Cartridge), Budget: s.options.Budget, Host: link{s},
-			Registers: map[string]int{
-				frameRegister: 1, seedRegister: 1, padRegisters: input.PadRegisters, touchRegister: input.TouchRegisters,
-			},
+			Registers: lengths,
 		})
 	})
 	g.loaded = true
 	if isFirst {
 		return cmp.Or(failures...)
 	}
-	for i, d := range s.Host.Domains {
+	for i, d := range starting {
 		if failures[i] == nil {
 			continue
 		}
@@ -121,7 +124,7 @@ func (s *Session) Boot() error {
 	s.pluginLog.setGame(g.machine, g.Cartridge.Assets)
 	g.machine.SetRegisters(seedRegister, []int64{g.Seed})
 	for _, d := range s.Host.Domains {
-		if err := d.Require(g.machine.Uses(d.Index)); err != nil {
+		if err := s.require(d); err != nil {
 			return err
 		}
 	}
@@ -136,6 +139,19 @@ func (s *Session) Boot() error {
 		}
 	}
 	return nil
+}
+
+// require holds a domain's plugin to what the game needs. One that is only too old gets the renderer in front of it.
+func (s *Session) require(d *host.Domain) error {
+	needs := host.Needs{Calls: s.game.machine.Uses(d.Index)}
+	output, noChain := s.Output(d.Contract.Domain)
+	if noChain == nil {
+		needs.Version = output.medium.versionNeeded(s.game.Cartridge.Assets)
+	}
+	if err := d.Require(needs); err != host.ErrOutdated {
+		return err
+	}
+	return output.SplitNow()
 }
 
 // ErrUnloadable says that a domain refused a cartridge at boot, as assets does one that is damaged.

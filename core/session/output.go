@@ -35,9 +35,10 @@ type Capture struct {
 // An Output is a pipelined domain: it works on one frame while the game runs the next.
 type Output struct {
 	*host.Domain
+	chain
+	session   *Session
+	medium    *medium // nil for a domain that has no captures
 	observers []Observer
-	// size is that of a capture, or 0 for a domain that has none.
-	size int
 	// tickets holds the last frames' ticks, each at its frame's number modulo the length.
 	tickets [MaxLead + 1]host.Ticket
 	// done counts the frames that the domain has finished.
@@ -55,17 +56,26 @@ func (o *Output) Forget(observer Observer) {
 func (o *Output) tick(frame int64, lead int) error {
 	const smallBacklog = 256 << 10
 	slot := func(frame int64) *host.Ticket { return &o.tickets[(frame+MaxLead+1)%(MaxLead+1)] }
+	isChained := o.isChained()
 	if needsTick(o.Domain) {
-		wanted := o.wants(frame)
+		wanted := isChained || o.wants(frame)
 		*slot(frame) = tick(o.Domain, frame, wanted, func(results []wire.Value) error {
 			if wanted {
 				if err := o.deliver(frame, results[0].Bytes); err != nil {
 					return err
 				}
 			}
-			o.done++
+			if o.done++; isChained {
+				o.finished = append(o.finished[:0], results[0].Bytes...)
+			}
 			return nil
 		})
+	}
+	if isChained {
+		if err := o.Wait(*slot(frame)); err != nil {
+			return err
+		}
+		return o.present(frame)
 	}
 	// A long lead of large frames would only grow the journal.
 	if lead > 1 && o.Backlog() >= smallBacklog {
@@ -76,12 +86,13 @@ func (o *Output) tick(frame int64, lead int) error {
 
 // wants is always true for a traced domain, since a trace's captures are what a plugin is later compared with.
 func (o *Output) wants(frame int64) bool {
-	return o.size > 0 && (o.Trace != nil || slices.ContainsFunc(o.observers, func(observer Observer) bool { return observer.Wants(frame) }))
+	return o.medium != nil &&
+		(o.Trace != nil || slices.ContainsFunc(o.observers, func(observer Observer) bool { return observer.Wants(frame) }))
 }
 
 func (o *Output) deliver(frame int64, data []byte) error {
-	if len(data) != o.size {
-		return &wire.BadReply{Problem: fmt.Sprintf("a capture of %d bytes, where a frame has %d", len(data), o.size)}
+	if len(data) != o.medium.size {
+		return &wire.BadReply{Problem: fmt.Sprintf("a capture of %d bytes, where a frame has %d", len(data), o.medium.size)}
 	}
 	capture := Capture{Frame: frame, Data: data, Exact: !o.Endpoint().Info().Approximate}
 	for _, observer := range o.observers {

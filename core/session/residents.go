@@ -67,7 +67,7 @@ func (s *Session) checkResize(draft *residencyDraft, args []wire.Value, size int
 	return ""
 }
 
-func (s *Session) putAsset(args []wire.Value) {
+func (s *Session) putAsset(_ *host.Domain, args []wire.Value) {
 	key, data, resident := s.assetKey(args), wire.Keep(args[2].Bytes), &s.game.resident
 	resident.total += len(data) - resident.sizes[key]
 	resident.handed += len(data)
@@ -75,7 +75,7 @@ func (s *Session) putAsset(args []wire.Value) {
 	key.domain.PutAsset(key.id, data)
 }
 
-func (s *Session) dropAsset(args []wire.Value) {
+func (s *Session) dropAsset(_ *host.Domain, args []wire.Value) {
 	key, resident := s.assetKey(args), &s.game.resident
 	resident.total -= resident.sizes[key]
 	delete(resident.sizes, key)

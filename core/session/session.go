@@ -14,6 +14,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"sync/atomic"
 
 	"github.com/hashicorp/go-hclog"
@@ -31,12 +33,18 @@ type Options struct {
 	Contracts []*contract.Contract
 	// Plugins gives each domain's plugin, and then its fallbacks.
 	Plugins map[string][]host.Plugin
+	// Chains gives gfx and audio their filters and mirrors.
+	Chains map[string]Chain
+	// Renderers gives each of the two a reference plugin with no device. It is started only for a filter, or an older plugin.
+	Renderers map[string]host.Plugin
 	// Library is the folder of cartridges that a game can start.
 	Library string
 	// Budget is the most cycles in one frame, or 0 for no limit.
 	Budget int64
 	// Deny lists capabilities to withhold.
 	Deny []string
+	// Keymap is nil for the usual keys.
+	Keymap *input.Keymap
 	// Stdout is given the game's printed lines.
 	Stdout io.Writer
 	Log    hclog.Logger
@@ -51,9 +59,9 @@ type Hooks struct {
 	Waiting  func()
 	// LongFrame is called every few milliseconds of a frame that takes long. Its error ends the game.
 	LongFrame func() error
-	// Hotkey and Closed report that the player pressed one of the console's keys, or closed the display.
+	// Hotkey and Closed report that the player pressed one of the console's keys, or closed a display.
 	Hotkey func(key gfx.Hotkey)
-	Closed func()
+	Closed func(display *host.Domain)
 	// RunCart reports that the game wants a cartridge of the library to follow this frame. The name is a plain file name.
 	RunCart func(name string)
 }
@@ -65,6 +73,8 @@ type Session struct {
 	Picture, Sound *Output
 	// Input collects what the next frame will read. The gfx plugin's events go here, and others may add to it.
 	Input input.State
+	// HasAllKeys gives the console its keys back from a game that reads the keyboard, as a crash screen needs.
+	HasAllKeys bool
 	// Lead is how many frames the pipelined domains may fall behind the game, up to MaxLead.
 	// At 0, a frame's captures have been observed when Step returns.
 	Lead int
@@ -73,7 +83,9 @@ type Session struct {
 	stdout    *bufio.Writer
 	pluginLog pluginLog
 	pipelines []*Output // one for each pipelined domain
-	game      *game     // nil until the first Load
+	// held is what the player holds on each display. The game reads all of them together.
+	held map[*host.Domain]input.Held
+	game *game // nil until the first Load
 	// frame counts the frames that the VM has finished, through all games.
 	frame int64
 }
@@ -83,13 +95,17 @@ func New(ctx context.Context, options Options) (*Session, error) {
 	if options.Contracts == nil {
 		options.Contracts = contract.Builtins()
 	}
+	if options.Keymap == nil {
+		options.Keymap, _ = input.NewKeymap(nil) // the usual ones are valid
+	}
 	if options.Log == nil {
 		options.Log = hclog.NewNullLogger()
 	}
 	if err := checkContracts(options.Contracts); err != nil {
 		return nil, err
 	}
-	s := &Session{options: options, stdout: bufio.NewWriter(cmp.Or(options.Stdout, io.Discard))}
+	s := &Session{options: options, held: map[*host.Domain]input.Held{},
+		stdout: bufio.NewWriter(cmp.Or(options.Stdout, io.Discard))}
 	s.pluginLog = pluginLog{options.Log, new(atomic.Pointer[gameNames])}
 	s.Host = host.New(ctx, listener{s})
 	for _, c := range options.Contracts {
@@ -102,12 +118,31 @@ func New(ctx context.Context, options Options) (*Session, error) {
 			d.Path = options.Library
 		}
 		if c.Pipelined {
-			s.pipelines = append(s.pipelines, &Output{Domain: d})
+			s.pipelines = append(s.pipelines, &Output{Domain: d, session: s})
 		}
 	}
 	s.Picture, s.Sound = s.pipelines[0], s.pipelines[1]
-	s.Picture.size, s.Sound.size = gfx.FrameSize, SoundSize
+	s.Picture.medium, s.Sound.medium = &picture, &sound
+	for _, domain := range slices.Sorted(maps.Keys(options.Chains)) {
+		output, err := s.Output(domain)
+		if err == nil {
+			err = output.addChain(options.Chains[domain])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 	return s, nil
+}
+
+// Output finds the picture or the sound by its domain's name.
+func (s *Session) Output(domain string) (*Output, error) {
+	for _, output := range []*Output{s.Picture, s.Sound} {
+		if output.Contract.Domain == domain {
+			return output, nil
+		}
+	}
+	return nil, fmt.Errorf("only gfx and audio take filters and mirrors, not %q", domain)
 }
 
 // checkContracts keeps an added contract from claiming what belongs to the five.
@@ -141,7 +176,7 @@ func (s *Session) FramesDone() int64 { return min(s.Picture.done, s.Sound.done) 
 func (s *Session) Locate(f *fault.Fault) {
 	f.Frame = s.frame
 	for _, output := range []*Output{s.Picture, s.Sound} {
-		if f.Class() == fault.Panic && f.Domain == output.Contract.Domain {
+		if f.Class() == fault.Panic && !output.isChained() && f.Domain == output.Contract.Domain {
 			f.Frame = output.done
 		}
 	}
@@ -167,12 +202,16 @@ func (l listener) Panic(d *host.Domain, f *fault.Fault) error {
 }
 
 func (l listener) Replaced(d *host.Domain) {
-	if d == l.Picture.Domain {
-		l.Input.ReleaseAll()
-	}
+	l.releaseInput(d)
 	if l.options.Hooks.Replaced != nil {
 		l.options.Hooks.Replaced(d)
 	}
+}
+
+func (l listener) Removed(d *host.Domain) {
+	l.Picture.detach(d)
+	l.Sound.detach(d)
+	l.releaseInput(d)
 }
 
 func (l listener) Waiting() {

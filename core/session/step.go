@@ -48,8 +48,9 @@ func (s *Session) latchInput() (err error) {
 		}
 	}
 	if g.registers.Latch(state) {
-		g.machine.SetRegisters(padRegisters, g.registers.Pad[:])
-		g.machine.SetRegisters(touchRegister, g.registers.Touch[:])
+		for name, table := range g.tables {
+			g.machine.SetRegisters(name, table)
+		}
 	}
 	return nil
 }
@@ -113,6 +114,11 @@ func tick(d *host.Domain, frame int64, capture bool, onResults func([]wire.Value
 func (s *Session) Settle() error {
 	for _, d := range s.Host.Domains {
 		if err := d.Settle(); err != nil {
+			return err
+		}
+	}
+	for _, output := range s.pipelines {
+		if err := output.settleChain(s.frame - 1); err != nil {
 			return err
 		}
 	}

@@ -42,7 +42,7 @@ func (s *Shell) crash(f *fault.Fault) error {
 	if f.Class() == fault.Trap {
 		s.outputs.recordTrap(&s.report, s.isInteractive())
 	}
-	if s.session.Picture.Endpoint() == nil {
+	if s.session.Picture.Device().Endpoint() == nil || s.session.Picture.Endpoint() == nil {
 		return errHalted
 	}
 	if err := s.holdCrashScreen(func() bool { return g.next != nil }); err != nil {
@@ -68,12 +68,15 @@ func (s *Shell) recoverDomain(d *host.Domain, f *fault.Fault) error {
 		if failed := d.Plugin().Name; d.KeepsCrashing() && d.FallBack() {
 			s.options.Log.Warn(fmt.Sprintf("the %s plugin %s keeps crashing; using %s instead", f.Domain, failed, d.Plugin().Name))
 		}
-		if !s.options.Recover || d.KeepsCrashing() {
+		if (d.Role == host.Filter || d.Role == host.Mirror) && d.KeepsCrashing() {
+			s.options.Log.Warn(fmt.Sprintf("%s keeps crashing, so the game goes on without it", d.Culprit(d.Plugin().Name)))
+			s.removeStage(d)
+		} else if !s.options.Recover || d.KeepsCrashing() {
 			if err := s.haltOnPanic(d, f); err != nil {
 				return err
 			}
 		}
-		if d.Endpoint() != nil {
+		if d.Endpoint() != nil || d.IsRemoved() {
 			break
 		}
 		err := d.Respawn()
@@ -99,13 +102,13 @@ func (s *Shell) haltOnPanic(d *host.Domain, f *fault.Fault) error {
 	if !s.isInteractive() {
 		return errHalted
 	}
-	if s.screens >= len(s.session.Host.Domains)+spareScreens {
+	if s.screens >= len(s.session.Host.All())+spareScreens {
 		s.options.Log.Error("plugins keep failing while the Panic screen shows, so the console ends")
 		return errHalted
 	}
 	defer s.overlay.setCover(s.overlay.cover)
 	s.overlay.setCover(screen.Crash(f, true))
-	for display := s.session.Picture; display.Endpoint() == nil; {
+	for display := s.session.Picture.Device(); display.Endpoint() == nil; {
 		switch err := display.Respawn(); {
 		case errors.Is(err, context.Canceled):
 			return err
@@ -116,7 +119,7 @@ func (s *Shell) haltOnPanic(d *host.Domain, f *fault.Fault) error {
 			}
 		}
 	}
-	return s.holdCrashScreen(d.Serving)
+	return s.holdCrashScreen(func() bool { return d.Serving() || d.IsRemoved() })
 }
 
 // holdCrashScreen returns nil when the user goes on, or something else has resolved the fault.
@@ -146,8 +149,8 @@ func (s *Shell) ask(question string) (yes bool, err error) {
 
 // awaitChoice gives true for Enter or Start, or once the matter is resolved, and false for Esc or Select, or with nobody there.
 func (s *Shell) awaitChoice(resolved func() bool) (bool, error) {
-	s.screens++
-	defer func() { s.screens-- }()
+	s.screens, s.session.HasAllKeys = s.screens+1, true
+	defer func() { s.screens, s.session.HasAllKeys = s.screens-1, s.screens > 1 }()
 	defer s.clock.restart()
 	input := &s.session.Input
 	input.Consume(gfx.ButtonStart | gfx.ButtonSelect)

@@ -63,7 +63,7 @@ func (s *Shell) boot(cartridge *cart.Cartridge) error {
 	}
 	err := s.session.Load(next)
 	if isFirst && s.options.GuessedGfx {
-		s.session.Picture.DropFallbacks()
+		s.session.Picture.Device().DropFallbacks()
 	}
 	if err != nil {
 		return err
@@ -75,6 +75,7 @@ func (s *Shell) boot(cartridge *cart.Cartridge) error {
 	if err := s.outputs.beginGame(next, s.game.workspace); err != nil {
 		return err
 	}
+	defer s.publishStatus() // booting may put a renderer in
 	return s.session.Boot()
 }
 

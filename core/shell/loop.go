@@ -42,8 +42,8 @@ func (s *Shell) awaitFrame() error {
 }
 
 func (s *Shell) runFrame() error {
-	if buttons, isScripted := s.outputs.script[s.session.Frame()]; isScripted {
-		s.session.Input.SetPad(0, buttons)
+	if line, isScripted := s.outputs.script[s.session.Frame()]; isScripted {
+		s.session.Play(line)
 	}
 	cost, err := s.session.Step()
 	if err != nil {
@@ -65,6 +65,10 @@ func (s *Shell) handleEvents() error {
 		(<-s.remote.requests)()
 	}
 	s.beginRequestedSwaps()
+	for _, mirror := range s.closedMirrors {
+		s.removeStage(mirror)
+	}
+	s.closedMirrors = nil
 	if err := s.session.Host.AdvanceSwaps(); err != nil {
 		return err
 	}
@@ -122,8 +126,13 @@ func (s *Shell) pressHotkey(key gfx.Hotkey) {
 	case gfx.HotkeyGIF:
 		s.outputs.saveClip()
 		s.overlay.notify("Clip taken")
+	case gfx.HotkeyMute, gfx.HotkeyQuieter, gfx.HotkeyLouder:
+		s.overlay.changeVolume(key)
 	case gfx.HotkeyEscape:
-		const question = "Press Esc again to quit"
+		question := "Press Esc again to quit"
+		if s.session.ReadsKeyboard() {
+			question = "Press F10 again to quit"
+		}
 		s.game.escaped = !s.options.Shipped || s.overlay.panels().Notice == question
 		if !s.game.escaped {
 			s.overlay.notify(question)

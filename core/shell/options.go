@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/go-hclog"
 
 	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/input"
 	"github.com/prometeu-go/prometeu/core/session"
 	"github.com/prometeu-go/prometeu/core/storage"
 	"github.com/prometeu-go/prometeu/sdk/cart"
@@ -18,6 +19,9 @@ type Options struct {
 	Contracts []*contract.Contract
 	// Plugins gives each domain's plugin, and then its fallbacks.
 	Plugins map[string][]host.Plugin
+	// Chains and Renderers are as in session.Options.
+	Chains    map[string]session.Chain
+	Renderers map[string]host.Plugin
 	// GuessedGfx says that the user chose no gfx plugin. Its fallbacks then serve
 	// only to find one that starts: a game must not go on unseen by surprise.
 	GuessedGfx bool
@@ -44,6 +48,12 @@ type Options struct {
 	// Recover rebuilds a plugin after a Panic without asking.
 	Recover bool
 	Swaps   []ScheduledSwap
+
+	// Keymap is nil for the usual keys, and GamepadMappings is lines of SDL's, for gamepads that a display doesn't know.
+	Keymap          *input.Keymap
+	GamepadMappings string
+	// Attenuation is how far the player has turned the sound down, from 0 to 100 percent.
+	Attenuation int
 
 	// Seed is nil for a random one in each game.
 	Seed   *int64

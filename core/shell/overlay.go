@@ -2,9 +2,12 @@ package shell
 
 import (
 	"bytes"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/session"
 	"github.com/prometeu-go/prometeu/core/shell/internal/screen"
 	"github.com/prometeu-go/prometeu/sdk/audio"
 	"github.com/prometeu-go/prometeu/sdk/gfx"
@@ -14,12 +17,16 @@ import (
 // An overlay is what the console, and not the game, tells the display and the speaker: the title, what lies
 // over the picture, and whether the sound is held. None of it is in the journal or among the game's pixels.
 type overlay struct {
-	gfx, audio *host.Domain
-	lastFrame  *gfx.Frame
+	picture, sound *session.Output
+	lastFrame      *gfx.Frame
 
-	title  string
-	icon   []byte
-	paused bool
+	title           string
+	icon            []byte
+	gamepadMappings string
+	paused          bool
+	// volume is in percent.
+	volume  int
+	isMuted bool
 	// cover hides the whole game and holds its sound. It is a crash screen or a question.
 	cover *gfx.Frame
 	// showsLastFrame is for a gfx plugin that came during a pause, and has drawn nothing yet.
@@ -79,15 +86,21 @@ func (o *overlay) frameDrawn() {
 
 // resend tells a domain's new plugin all that the last one was told.
 func (o *overlay) resend(d *host.Domain) {
-	switch d {
-	case o.gfx:
+	switch {
+	case slices.Contains(o.picture.Devices(), d):
 		o.showsLastFrame = o.paused
 		o.sendTitle()
 		if len(o.icon) > 0 {
 			o.sendIcon()
 		}
 		o.sendPicture()
-	case o.audio:
+		if o.gamepadMappings != "" {
+			var batch gfx.Batch
+			batch.GamepadMappings(o.gamepadMappings)
+			tellDevices(o.picture, gfx.CallGamepadMappings, batch)
+		}
+	case slices.Contains(o.sound.Devices(), d):
+		o.sendVolume()
 		o.sendPause()
 	}
 }
@@ -110,6 +123,7 @@ func (o *overlay) sendPicture() {
 		picture = screen.WithProblem(o.cover, o.problem)
 	} else if o.showsLastFrame {
 		covered := *o.lastFrame
+		copy(covered.Bytes(), o.picture.Finished())
 		if picture != nil {
 			covered.Cover(picture)
 		}
@@ -121,25 +135,58 @@ func (o *overlay) sendPicture() {
 	}
 	var batch gfx.Batch
 	batch.Overlay(pixels)
-	o.gfx.Tell(batch)
+	tellDevices(o.picture, gfx.CallOverlay, batch)
 }
 
 func (o *overlay) sendTitle() {
 	var batch gfx.Batch
 	batch.Title(o.title)
-	o.gfx.Tell(batch)
+	tellDevices(o.picture, gfx.CallTitle, batch)
 }
 
 func (o *overlay) sendIcon() {
-	if o.gfx.Serves(gfx.CallIcon) {
-		var batch gfx.Batch
-		batch.Icon(o.icon)
-		o.gfx.Tell(batch)
+	var batch gfx.Batch
+	batch.Icon(o.icon)
+	tellDevices(o.picture, gfx.CallIcon, batch)
+}
+
+// tellDevices sends a command to each display or speaker that has it.
+func tellDevices(output *session.Output, call int, command []byte) {
+	for _, device := range output.Devices() {
+		if device.Serves(call) {
+			device.Tell(command)
+		}
 	}
 }
 
 func (o *overlay) sendPause() {
 	var batch audio.Batch
 	batch.Pause(o.paused || o.cover != nil)
-	o.audio.Tell(batch)
+	tellDevices(o.sound, audio.CallPause, batch)
+}
+
+func (o *overlay) changeVolume(key gfx.Hotkey) {
+	const step = 10
+	switch o.isMuted = key == gfx.HotkeyMute && !o.isMuted; key {
+	case gfx.HotkeyQuieter:
+		o.volume = max(o.volume-step, 0)
+	case gfx.HotkeyLouder:
+		o.volume = min(o.volume+step, 100)
+	}
+	if o.sendVolume(); o.isMuted {
+		o.notify("Muted")
+	} else {
+		o.notify(fmt.Sprintf("Volume %d%%", o.volume))
+	}
+}
+
+func (o *overlay) sendVolume() {
+	// Loudness follows the square of a level more evenly than the level itself.
+	level := int64(o.volume * o.volume * 255 / 10_000)
+	if o.isMuted {
+		level = 0
+	}
+	var batch audio.Batch
+	batch.MasterVolume(level)
+	tellDevices(o.sound, audio.CallMasterVolume, batch)
 }

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -44,8 +45,9 @@ type Shell struct {
 	remote  remote
 	report  fault.Report
 
-	hotkeys []gfx.Hotkey // pressed, and not yet acted on
-	closing bool         // the user closed the window
+	hotkeys       []gfx.Hotkey // pressed, and not yet acted on
+	closing       bool         // the user closed the window
+	closedMirrors []*host.Domain
 	// screens counts the crash screens that wait for the player, one within another.
 	screens int
 	// draining says that the run is over, and only waits for what was already sent.
@@ -60,11 +62,11 @@ func New(ctx context.Context, options Options) (*Shell, error) {
 	s := &Shell{options: options}
 	var err error
 	s.session, err = session.New(ctx, session.Options{
-		Contracts: options.Contracts, Plugins: options.Plugins, Library: options.Folders.Library,
-		Budget: options.Budget, Deny: options.Deny, Stdout: options.Stdout, Log: options.Log,
+		Contracts: options.Contracts, Plugins: options.Plugins, Chains: options.Chains, Renderers: options.Renderers,
+		Library: options.Folders.Library, Budget: options.Budget, Deny: options.Deny, Keymap: options.Keymap, Stdout: options.Stdout, Log: options.Log,
 		Hooks: session.Hooks{
 			Panic: s.recoverDomain, Replaced: s.pluginReplaced, Waiting: s.beginRequestedSwaps, LongFrame: s.duringLongFrame,
-			Hotkey: s.queueHotkey, Closed: func() { s.closing = true }, RunCart: s.runCart,
+			Hotkey: s.queueHotkey, Closed: s.displayClosed, RunCart: s.runCart,
 		},
 	})
 	if err != nil {
@@ -75,7 +77,8 @@ func New(ctx context.Context, options Options) (*Shell, error) {
 	}
 	s.outputs = newOutputs(s.session, &s.options)
 	s.outputs.last.Needed = s.needsScreenshot
-	s.overlay = overlay{gfx: s.session.Picture.Domain, audio: s.session.Sound.Domain, lastFrame: &s.outputs.last.Frame}
+	s.overlay = overlay{picture: s.session.Picture, sound: s.session.Sound, lastFrame: &s.outputs.last.Frame,
+		volume: 100 - options.Attenuation, gamepadMappings: options.GamepadMappings}
 	s.stats.domains = s.session.Host.Domains
 	s.remote.open()
 	if s.clock.pacer = options.Pacer; options.Pacer == nil {
@@ -142,26 +145,34 @@ func (s *Shell) playAll(cartridge *cart.Cartridge) (err error) {
 // lines that they were sent, and a fault among them changes nothing any more.
 func (s *Shell) drain() {
 	s.draining = true
-	for _, d := range s.session.Host.Domains {
-		_ = d.Settle()
+	for _, d := range s.session.Host.All() {
+		if d.Role != host.Mirror {
+			_ = d.Settle()
+		}
 	}
 }
 
 // isInteractive reports whether somebody can see the screen and press a key.
 func (s *Shell) isInteractive() bool {
-	if s.options.Headless {
-		return false
+	return !s.options.Headless && slices.ContainsFunc(s.session.Picture.Devices(), func(display *host.Domain) bool {
+		plugin := display.Plugin()
+		return !plugin.Builtin || plugin.Name != "headless"
+	})
+}
+
+// displayClosed ends the run, unless the player has closed only a mirror.
+func (s *Shell) displayClosed(display *host.Domain) {
+	if display.Role != host.Mirror {
+		s.closing = true
+	} else if !slices.Contains(s.closedMirrors, display) {
+		s.closedMirrors = append(s.closedMirrors, display)
 	}
-	plugin := s.session.Picture.Plugin()
-	return !plugin.Builtin || plugin.Name != "headless"
 }
 
 // pluginReplaced gives a new plugin what the console, and not the game, had told the last one.
 func (s *Shell) pluginReplaced(d *host.Domain) {
 	s.overlay.resend(d)
-	if d == s.session.Picture.Domain {
-		s.adaptToDisplay()
-	}
+	s.adaptToDisplay()
 	s.publishStatus()
 }
 

@@ -67,7 +67,11 @@ func (p *schedule) beforeFrame() error {
 			continue
 		}
 		each.swap.Held = false
-		if err := each.swap.Advance(time.Until(deadline)); err != nil {
+		// An older plugin's swap has been made anew, behind a renderer.
+		if again := each.domain.Device().Swap(); again != nil && !each.isOver {
+			again.Held = false
+		}
+		if err := p.session.AwaitSwaps(each.domain, deadline); err != nil {
 			return err
 		}
 	}
@@ -77,25 +81,25 @@ func (p *schedule) beforeFrame() error {
 
 // prepare starts a swap's plugin, unless another swap of its domain is still under way.
 func (p *schedule) prepare(each *scheduled) {
-	if each.swap != nil || each.domain.Swap() != nil {
+	if each.swap != nil || each.domain.Swap() != nil || each.domain.Device().Swap() != nil {
 		return
 	}
-	each.swap = each.domain.BeginSwap(each.Plugin, func(pause time.Duration, err error) {
+	each.swap = p.session.BeginSwap(each.domain.Device(), each.Plugin, func(pause time.Duration, err error) {
 		// One that was prepared for a game which ended first is for the next game to make.
 		if each.swap.Held && err == host.ErrAbandoned {
 			each.swap = nil
 			return
 		}
 		each.isOver = true
-		logSwap(p.log, p.session, each.domain, pause, err)
+		logSwap(p.log, p.session, each.domain.Device(), pause, err)
 	})
 	each.swap.Held = true
 }
 
 func logSwap(log hclog.Logger, s *session.Session, d *host.Domain, pause time.Duration, err error) {
 	if err != nil {
-		log.Warn(fmt.Sprintf("a swap of %s was refused: %v", d.Contract.Domain, err))
+		log.Warn(fmt.Sprintf("a swap of %s was refused: %v", d.Name(), err))
 	} else {
-		log.Debug("swapped", "domain", d.Contract.Domain, "plugin", d.Plugin().Name, "frame", s.Frame(), "pause", pause)
+		log.Debug("swapped", "domain", d.Name(), "plugin", d.Plugin().Name, "frame", s.Frame(), "pause", pause)
 	}
 }

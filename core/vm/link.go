@@ -104,3 +104,9 @@ func (m *Machine) compareSignatures(name string, declared, expected pbx.Signatur
 	}
 	return nil
 }
+
+// Reads reports whether the program was linked to one of Config.Registers.
+func (m *Machine) Reads(table string) bool {
+	_, isLinked := m.layout.Registers[table]
+	return isLinked
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/sdk/conformance"
+	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
@@ -21,7 +23,7 @@ func newPluginCheckCommand() *cobra.Command {
 	var options conformance.Options
 	cmd := &cobra.Command{
 		Use:   "check DOMAIN PLUGIN",
-		Short: "Grade a plugin against its domain's contract, with no game",
+		Short: "Grade a plugin or a filter against its domain's contract, with no game",
 		Example: `  prometeu plugin check gfx ./my-gfx
   prometeu plugin check audio ./mixer.py --only pitch --json
   prometeu plugin check achievements ./achievements --contract achievements.json`,
@@ -37,6 +39,9 @@ func newPluginCheckCommand() *cobra.Command {
 			}
 			if plugin.Attach != "" {
 				return command.Usagef("the checks start a plugin many times, so they can't attach to one; debug its go test, or attach with plugin replay")
+			}
+			if contract.Filter(c.Domain) != nil && isFilter(cmd.Context(), c, flags.dialer(plugin)) {
+				c = contract.Filter(c.Domain)
 			}
 			out := cmd.OutOrStdout()
 			var imageErr error
@@ -67,9 +72,18 @@ func newPluginCheckCommand() *cobra.Command {
 	return cmd
 }
 
+// isFilter starts a plugin to see what it announces. Any other trouble is left for the first case to find.
+func isFilter(ctx context.Context, c *contract.Contract, dial conformance.Dialer) bool {
+	instance, err := dial(ctx, c, wire.Setup{})
+	if err == nil {
+		instance.Kill()
+	}
+	return errors.Is(err, wire.ErrIsFilter)
+}
+
 func printCase(out io.Writer, result conformance.Result) {
-	if result.Skipped {
-		fmt.Fprintf(out, "skip  %s: it needs a later version of the contract\n", result.Name)
+	if result.Skipped != "" {
+		fmt.Fprintf(out, "skip  %s: %s\n", result.Name, result.Skipped)
 		return
 	}
 	if result.Passed {
@@ -85,8 +99,12 @@ func indented(failure *conformance.Failure) string {
 }
 
 func printGrade(out io.Writer, name string, report *conformance.Report) {
-	fmt.Fprintf(out, "\nThe %s plugin %s ", report.Domain, wire.PrintableLine(name))
-	run := slices.DeleteFunc(slices.Clone(report.Results), func(result conformance.Result) bool { return result.Skipped })
+	run := slices.DeleteFunc(slices.Clone(report.Results), func(result conformance.Result) bool { return result.Skipped != "" })
+	kind := report.Domain + " plugin"
+	if domain, isFilter := strings.CutSuffix(report.Domain, contract.FilterSuffix); isFilter {
+		kind = domain + " filter"
+	}
+	fmt.Fprintf(out, "\nThe %s %s ", kind, wire.PrintableLine(name))
 	if failed := report.Failed(); len(failed) > 0 {
 		fmt.Fprintf(out, "failed %d of %s: %s.\n", len(failed), counted(len(run), "case"), strings.Join(failed, ", "))
 	} else {

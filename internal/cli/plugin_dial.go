@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/spf13/cobra"
@@ -58,7 +59,11 @@ func (f *soloFlags) resolve(domain, name string) (process.Plugin, error) {
 	if err != nil {
 		return process.Plugin{}, err
 	}
-	return loaded.Resolve(domain, name)
+	plugin, err := loaded.Resolve(domain, name)
+	if err != nil && slices.Contains(config.BuiltinFilters(domain), name) {
+		return loaded.Choose(config.Choice{Domain: domain, Plugin: name, Role: host.Filter, Options: options})
+	}
+	return plugin, err
 }
 
 // checkImages holds --images to the rule for outputs, with every file in it that a failure's images could replace.

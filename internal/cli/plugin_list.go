@@ -34,6 +34,9 @@ func newPluginListCommand() *cobra.Command {
 				if entry.Builtin {
 					version = "built in"
 				}
+				if entry.Filter {
+					version += ", a filter"
+				}
 				if len(entry.Grants) > 0 {
 					grants = strings.Trim(fmt.Sprint(entry.Grants), "[]")
 				}

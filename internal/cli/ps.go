@@ -55,7 +55,7 @@ func printConsoles(out io.Writer, consoles []*shell.Status) error {
 			if d.Pid == 0 {
 				pid, sandbox = "crashed", ""
 			}
-			fmt.Fprintf(table, "  %s\t%s\t%s\t%d\t%s\n", d.Domain, wire.PrintableLine(d.Plugin), pid, d.Restarts, wire.PrintableLine(sandbox))
+			fmt.Fprintf(table, "  %s\t%s\t%s\t%d\t%s\n", strings.TrimSuffix(d.Domain+" "+d.Role, " main"), wire.PrintableLine(d.Plugin), pid, d.Restarts, wire.PrintableLine(sandbox))
 		}
 	}
 	return table.Flush()

@@ -25,7 +25,7 @@ cartridge from your library; the flags of run apply to it too.`,
 	root.AddCommand(
 		newRunCommand(),
 		newPsCommand(),
-		newSwapCommand(),
+		newSwapCommand(), newPlugCommand(), newUnplugCommand(),
 		newAsmCommand(),
 		newBuildCommand(),
 		newBundleCommand(),

@@ -40,9 +40,9 @@ func (r *run) play(cartridge *cart.Cartridge) error {
 	if r.web.enabled {
 		return r.serveWeb(cartridge)
 	}
-	r.Starting = func(console *shell.Shell) (play.Swapper, error) {
+	r.Starting = func(console *shell.Shell) (play.Follower, error) {
 		w, err := r.watch(console)
-		return w.swap, err
+		return w.follow, err
 	}
 	return r.Play(func(starting func(*shell.Shell) error) error {
 		return prometeu.Play(r.Context, cartridge, prometeu.PlayOptions{Shell: &r.Options, Starting: starting})

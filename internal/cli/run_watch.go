@@ -3,11 +3,12 @@ package cli
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
+	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/cli/watch"
@@ -69,8 +70,13 @@ func (r *run) watch(console *shell.Shell) (w *watcher, err error) {
 		return nil, err
 	}
 	for domain, plugin := range r.Chosen {
-		if err := w.follow(domain, plugin); err != nil {
+		if err := w.follow(domain, "", plugin); err != nil {
 			return nil, err
+		}
+		for _, stage := range r.Stages[domain] {
+			if err := w.follow(domain, host.Filter, stage); err != nil {
+				return nil, err
+			}
 		}
 	}
 	go func() {
@@ -93,10 +99,13 @@ func (r *run) watch(console *shell.Shell) (w *watcher, err error) {
 	return w, nil
 }
 
-func (w *watcher) follow(domain string, plugin process.Plugin) error {
-	w.lock.Lock()
-	w.followed[domain] = plugin
-	w.lock.Unlock()
+// follow needn't remember a plugin with a role: the console knows its filters and mirrors by their paths.
+func (w *watcher) follow(domain string, role host.Role, plugin process.Plugin) error {
+	if role == "" {
+		w.lock.Lock()
+		w.followed[domain] = plugin
+		w.lock.Unlock()
+	}
 	// The plugins that the command itself serves have arguments, and change only with it.
 	if w.executables == nil || plugin.Attach != "" || plugin.Path == "" || plugin.Builtin && len(plugin.Args) > 0 {
 		return nil
@@ -104,19 +113,14 @@ func (w *watcher) follow(domain string, plugin process.Plugin) error {
 	return w.executables.Add(plugin.Path)
 }
 
-func (w *watcher) swap(domain string, plugin process.Plugin) (time.Duration, error) {
-	pause, err := w.console.Swap(domain, plugin)
-	if err != nil {
-		return 0, err
-	}
-	return pause, w.follow(domain, plugin)
-}
-
 func (w *watcher) swapRebuilt(path string, r *run) {
 	w.lock.Lock()
 	followed := maps.Clone(w.followed)
 	w.lock.Unlock()
 	for _, domain := range slices.Sorted(maps.Keys(followed)) {
+		if _, err := w.console.Restart(domain, path); err == nil {
+			r.Options.Log.Info(fmt.Sprintf("swapped in the rebuilt %s plugin %s", domain, filepath.Base(path)))
+		}
 		if plugin := followed[domain]; plugin.Path == path {
 			// The console logs a refusal itself.
 			if _, err := w.console.Swap(domain, plugin); err == nil {

@@ -1,20 +1,22 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/internal/cli/control"
 	"github.com/prometeu-go/prometeu/internal/config"
 )
 
 func newSwapCommand() *cobra.Command {
-	var plugins config.Flags
-	var pid int
+	var change liveChange
 	cmd := &cobra.Command{
 		Use:   "swap DOMAIN PLUGIN",
 		Short: "Replace a plugin in a running console",
@@ -25,33 +27,51 @@ and the old plugin serves on.`,
   prometeu swap audio ./my-audio --allow audio=sound --pid 4100`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options, err := plugins.Options()
-			if err != nil {
-				return command.Usage(err)
-			}
-			for domain := range options.Domains {
-				if domain != args[0] {
-					return command.Usagef("this swaps %s, so --set and --allow can't name %s", args[0], domain)
-				}
-			}
-			choice, err := config.NewChoice(args[0], args[1], options)
-			if err == nil && pid == 0 {
-				pid, err = onlyConsole(cmd)
-			}
-			if err != nil {
-				return err
-			}
-			pause, err := control.Swap(cmd.Context(), pid, choice)
-			if err != nil {
-				return fmt.Errorf("the swap was refused: %w", err)
-			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is now %s; the game paused for %.2f ms\n", args[0], args[1], pause.Seconds()*1000)
-			return err
+			return change.send(cmd, args, "", control.Swap, "%s is now %s")
 		},
 	}
-	cmd.Flags().IntVar(&pid, "pid", 0, "the console's process `id`, if more than one is running")
-	plugins.Register(cmd.Flags())
+	change.register(cmd)
+	change.plugins.Register(cmd.Flags())
 	return cmd
+}
+
+// A liveChange is what swap, plug and unplug share.
+type liveChange struct {
+	pid     int
+	plugins config.Flags
+}
+
+func (c *liveChange) register(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&c.pid, "pid", 0, "the console's process `id`, if more than one is running")
+}
+
+type liveRequest func(context.Context, int, config.Choice) (time.Duration, error)
+
+// send makes the request for a command's DOMAIN and PLUGIN, and prints the outcome, which is a format for those two.
+func (c *liveChange) send(cmd *cobra.Command, args []string, role host.Role, request liveRequest, outcome string) error {
+	domain, plugin := args[0], args[1]
+	options, err := c.plugins.Options()
+	if err != nil {
+		return command.Usage(err)
+	}
+	for named := range options.Domains {
+		if named != domain && !strings.HasPrefix(named, domain+".") {
+			return command.Usagef("this %ss %s, so --set and --allow can't name %s", cmd.Name(), domain, named)
+		}
+	}
+	choice, err := config.NewChoice(domain, plugin, role, options)
+	if err == nil && c.pid == 0 {
+		c.pid, err = onlyConsole(cmd)
+	}
+	if err != nil {
+		return err
+	}
+	pause, err := request(cmd.Context(), c.pid, choice)
+	if err != nil {
+		return fmt.Errorf("the %s was refused: %w", cmd.Name(), err)
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), outcome+"; the game paused for %.2f ms\n", domain, plugin, pause.Seconds()*1000)
+	return err
 }
 
 func onlyConsole(cmd *cobra.Command) (int, error) {

@@ -10,6 +10,7 @@ type Entry struct {
 	Domain  string          `json:"domain"`
 	Name    string          `json:"name"`
 	Builtin bool            `json:"builtin"`
+	Filter  bool            `json:"filter,omitempty"`
 	Version string          `json:"version,omitempty"`
 	Grants  []sandbox.Grant `json:"grants"`
 	// Problem says why a launch would be refused.
@@ -30,6 +31,9 @@ func Catalog() ([]Entry, error) {
 		for _, name := range Builtins(domain) {
 			program, err := new(Config).builtinProgram(domain, name, policyOf(domain).Builtins[name])
 			add(Entry{Domain: domain, Name: name, Builtin: true}, program.Grants, err)
+		}
+		for _, name := range BuiltinFilters(domain) {
+			add(Entry{Domain: domain, Name: name, Builtin: true, Filter: true}, nil, nil)
 		}
 	}
 	store, err := Store()

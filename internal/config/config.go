@@ -21,6 +21,7 @@ import (
 
 	"github.com/hashicorp/go-hclog"
 
+	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/saves"
 	"github.com/prometeu-go/prometeu/internal/userdir"
 	"github.com/prometeu-go/prometeu/sdk/contract"
@@ -55,6 +56,10 @@ func Load(options Options) (*Config, error) {
 	}
 	if options.Headless {
 		config.merged = config.merged.under(profile("headless"))
+		for name, domain := range config.merged.Domains {
+			domain.Filters, domain.Mirrors = nil, nil // They were for the display and the speaker that it replaces.
+			config.merged.Domains[name] = domain
+		}
 	}
 	if err := config.apply(options); err != nil {
 		return nil, err
@@ -105,7 +110,7 @@ func (c *Config) read(path string) error {
 func (c *Config) CheckDomains(others ...string) error {
 	known := slices.Concat(contract.Domains, others)
 	for _, domain := range slices.Sorted(maps.Keys(c.options.Domains)) {
-		if !slices.Contains(known, domain) {
+		if owner, _, _ := strings.Cut(domain, "."); !slices.Contains(known, domain) && contract.Filter(owner) == nil {
 			return fmt.Errorf("there is no domain %q: there are %s, and any given with --contract", domain, strings.Join(contract.Domains, ", "))
 		}
 	}
@@ -148,17 +153,21 @@ func SavesIn(dir string, log hclog.Logger) saves.Store {
 	return saves.Store{Dir: dir, UserKey: userAuthor, Warn: func(line string) { log.Warn(line) }}
 }
 
-// Choice is a request to swap, as it travels from the swap command to a console.
+// Choice is a request to swap or to plug, as it travels from the command to a console.
 type Choice struct {
 	Domain  string  `json:"domain"`
 	Plugin  string  `json:"plugin"`
 	Options Options `json:"options"`
+	// Role is empty for a swap.
+	Role host.Role `json:"role,omitempty"`
 }
 
 // NewChoice makes a plugin's path independent of the current folder.
-func NewChoice(domain, plugin string, options Options) (Choice, error) {
-	plugin, err := typedPlugin(domain, plugin)
-	return Choice{domain, plugin, options}, err
+func NewChoice(domain, plugin string, role host.Role, options Options) (choice Choice, err error) {
+	if role != host.Filter || !slices.Contains(BuiltinFilters(domain), plugin) {
+		plugin, err = typedPlugin(domain, plugin)
+	}
+	return Choice{domain, plugin, options, role}, err
 }
 
 // readSmallFile also reads a pipe, such as a shell's <(...), but not without end.

@@ -169,7 +169,7 @@ func TestSwapLiesOverTheConsolesConfigOnce(t *testing.T) {
 	t.Chdir("elsewhere")
 	options, err := parse("--allow gfx=read:. --set gfx.b=2 --sandbox=off --config c.toml")
 	check(t, err)
-	sent, err := NewChoice("gfx", "mine", options)
+	sent, err := NewChoice("gfx", "mine", "", options)
 	check(t, err)
 	var received Choice
 	check(t, json.Unmarshal(must(json.Marshal(sent)), &received))

@@ -22,12 +22,22 @@ type layerFile struct {
 	Version int               `toml:"version"`
 	Sandbox sandboxKey        `toml:"sandbox"`
 	DataDir string            `toml:"data_dir"`
-	Gfx     Domain            `toml:"gfx"`
-	Audio   Domain            `toml:"audio"`
+	Gfx     chainedDomain     `toml:"gfx"`
+	Audio   chainedDomain     `toml:"audio"`
 	Assets  Domain            `toml:"assets"`
 	Fs      Domain            `toml:"fs"`
 	System  Domain            `toml:"system"`
 	Others  map[string]Domain `toml:"domains"`
+	Input   inputTable        `toml:"input"`
+}
+
+// chainedDomain is gfx or audio, with a table for each filter or mirror that needs one.
+type chainedDomain struct {
+	Domain
+	Plugins map[string]struct {
+		Allow    []sandbox.Grant    `toml:"allow"`
+		Settings map[string]Setting `toml:"settings"`
+	} `toml:"plugins"`
 }
 
 // sandboxKey is checked as it is decoded, so that a mistake gets its line.
@@ -43,7 +53,13 @@ func parseLayer(path string, data []byte) (Layer, error) {
 	if err := decode(path, data, &file); err != nil {
 		return Layer{}, err
 	}
-	domains := map[string]Domain{"gfx": file.Gfx, "audio": file.Audio, "assets": file.Assets, "fs": file.Fs, "system": file.System}
+	domains := map[string]Domain{"assets": file.Assets, "fs": file.Fs, "system": file.System}
+	for name, domain := range map[string]chainedDomain{"gfx": file.Gfx, "audio": file.Audio} {
+		domains[name] = domain.Domain
+		for plugin, own := range domain.Plugins {
+			domains[name+"."+plugin] = Domain{Allow: own.Allow, Settings: own.Settings}
+		}
+	}
 	for name, domain := range file.Others {
 		if slices.Contains(contract.Domains, name) {
 			return Layer{}, fmt.Errorf("%s: write [%s], not [domains.%[2]s]", path, name)
@@ -54,13 +70,20 @@ func parseLayer(path string, data []byte) (Layer, error) {
 		if slices.Contains(domain.Allow, sandbox.Grant{}) {
 			return Layer{}, fmt.Errorf("%s: %s.allow needs %s", path, name, shapeOf(toml.Key{"allow"}))
 		}
+		if err := checkChained(name, domain); err != nil {
+			return Layer{}, fmt.Errorf("%s: %w", path, err)
+		}
 		limits := domain.Limits
 		const most = 1 << 24
 		if values := []int{limits.MemoryMiB, limits.ScratchMiB, limits.OpenFiles, limits.Processes}; slices.Min(values) < 0 || slices.Max(values) > most {
 			return Layer{}, fmt.Errorf("%s: each of %s's limits must be from 1 to %d, or 0 for the default", path, name, most)
 		}
 	}
-	return Layer{file.Sandbox.value, file.DataDir, domains}, nil
+	input, err := file.Input.parse()
+	if err != nil {
+		return Layer{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return Layer{file.Sandbox.value, file.DataDir, domains, input}, nil
 }
 
 // decode reads TOML strictly, and words its errors for people who know no Go.
@@ -103,10 +126,14 @@ func keysBeside(key toml.Key) string {
 	switch {
 	case slices.Contains(key[:len(key)-1], "limits"):
 		return "the limits are memory_mib, scratch_mib, open_files and processes"
+	case len(key) > 1 && key[0] == "input":
+		return "input has gamepad_mappings, and the tables pad0 to pad3, console and gamepad"
+	case len(key) > 3 && key[1] == "plugins":
+		return "a filter or a mirror has allow and settings"
 	case len(key) > 1 && (key[0] == "domains" || slices.Contains(contract.Domains, key[0])):
-		return "a domain has use, fallbacks, allow, settings and limits"
+		return "a domain has use, fallbacks, allow, settings and limits; gfx and audio also filters, mirrors and plugins.NAME"
 	}
-	return "a config has version, sandbox, data_dir, the tables " + strings.Join(contract.Domains, ", ") + ", and domains.NAME for any other"
+	return "a config has version, sandbox, data_dir, the tables input, " + strings.Join(contract.Domains, ", ") + ", and domains.NAME for any other"
 }
 
 func shapeOf(key toml.Key) string {
@@ -116,7 +143,7 @@ func shapeOf(key toml.Key) string {
 		return "text, a number, true or false"
 	case slices.Contains(parents, "limits") || last == "version":
 		return "a whole number"
-	case last == "fallbacks" || last == "allow":
+	case slices.Contains([]string{"fallbacks", "allow", "filters", "mirrors", "gamepad_mappings"}, last) || len(key) > 2 && key[0] == "input":
 		return `a list of text, such as ["a", "b"]`
 	case last == "use" || last == "data_dir" || last == "sandbox":
 		return "text in quotes"

@@ -15,6 +15,7 @@ import (
 // Flags are the flags that choose plugins and their policies, as they were typed.
 type Flags struct {
 	uses, settings, grants   []string
+	filters, mirrors         []string
 	defaultUses              []string
 	sandbox, config, dataDir string
 }
@@ -38,6 +39,12 @@ func (f *Flags) RegisterUse(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.uses, "use", nil, "choose a plugin by name or path: `DOMAIN=PLUGIN`; repeatable")
 }
 
+// RegisterChain adds --filter and --mirror to a command.
+func (f *Flags) RegisterChain(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.filters, "filter", nil, "pass the picture or the sound through a filter: `DOMAIN=PLUGIN`; repeatable, in order")
+	flags.StringArrayVar(&f.mirrors, "mirror", nil, "show or play the game on a further plugin too: `DOMAIN=PLUGIN`; repeatable")
+}
+
 // UseByDefault makes choices, as DOMAIN=PLUGIN, that any --use overrides.
 func (f *Flags) UseByDefault(uses ...string) { f.defaultUses = uses }
 
@@ -55,6 +62,8 @@ func (f *Flags) Options() (options Options, err error) {
 		parse                 func(domain, rest string) (Domain, error)
 	}{
 		{"use", "DOMAIN=PLUGIN", "=", slices.Concat(f.defaultUses, f.uses), parseUse},
+		{"filter", "DOMAIN=PLUGIN", "=", f.filters, parseFilter},
+		{"mirror", "DOMAIN=PLUGIN", "=", f.mirrors, parseMirror},
 		{"set", "DOMAIN.KEY=VALUE", ".", f.settings, parseSetting},
 		{"allow", "DOMAIN=GRANT", "=", f.grants, parseAllow},
 	} {
@@ -101,6 +110,20 @@ func ByDomain(flag, form string, values []string) (map[string]string, error) {
 func parseUse(domain, plugin string) (Domain, error) {
 	plugin, err := typedPlugin(domain, plugin)
 	return Domain{Use: plugin}, err
+}
+
+func parseFilter(domain, plugin string) (filtered Domain, err error) {
+	if !slices.Contains(BuiltinFilters(domain), plugin) {
+		plugin, err = typedPlugin(domain, plugin)
+	}
+	filtered.Filters = []string{plugin}
+	return filtered, errors.Join(err, checkChained(domain, filtered))
+}
+
+func parseMirror(domain, plugin string) (mirrored Domain, err error) {
+	plugin, err = typedPlugin(domain, plugin)
+	mirrored.Mirrors = []string{plugin}
+	return mirrored, errors.Join(err, checkChained(domain, mirrored))
 }
 
 func parseSetting(_, text string) (Domain, error) {

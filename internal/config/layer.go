@@ -13,15 +13,19 @@ import (
 
 // Layer is what one source says. A zero value says nothing.
 type Layer struct {
-	Sandbox Sandbox           `json:"sandbox,omitempty"`
-	DataDir string            `json:"data_dir,omitempty"`
+	Sandbox Sandbox `json:"sandbox,omitempty"`
+	DataDir string  `json:"data_dir,omitempty"`
+	// Domains also has what is for one filter or mirror alone, as DOMAIN.NAME.
 	Domains map[string]Domain `json:"domains,omitempty"`
+	Input   Input             `json:"input,omitzero"`
 }
 
 // Domain is what a layer says of one domain.
 type Domain struct {
 	Use       string             `toml:"use" json:"use,omitempty"`
 	Fallbacks []string           `toml:"fallbacks" json:"fallbacks"`
+	Filters   []string           `toml:"filters" json:"filters,omitempty"`
+	Mirrors   []string           `toml:"mirrors" json:"mirrors,omitempty"`
 	Allow     []sandbox.Grant    `toml:"allow" json:"allow,omitempty"`
 	Settings  map[string]Setting `toml:"settings" json:"settings,omitempty"`
 	Limits    sandbox.Limits     `toml:"limits" json:"limits,omitzero"`
@@ -60,9 +64,9 @@ func parseSandbox(text string) (Sandbox, error) {
 	return 0, fmt.Errorf(`sandbox is "on" or "off", not %q`, text)
 }
 
-// under is the layer with a stronger one on top. Grants add up; all else is replaced.
+// under is the layer with a stronger one on top. Grants, filters and mirrors add up; all else is replaced.
 func (l Layer) under(top Layer) Layer {
-	merged := Layer{cmp.Or(top.Sandbox, l.Sandbox), cmp.Or(top.DataDir, l.DataDir), map[string]Domain{}}
+	merged := Layer{cmp.Or(top.Sandbox, l.Sandbox), cmp.Or(top.DataDir, l.DataDir), map[string]Domain{}, l.Input.under(top.Input)}
 	maps.Copy(merged.Domains, l.Domains)
 	for name, domain := range top.Domains {
 		merged.Domains[name] = l.Domains[name].under(domain)
@@ -76,6 +80,7 @@ func (d Domain) under(top Domain) Domain {
 	}
 	d.Use = cmp.Or(top.Use, d.Use)
 	d.Allow = slices.Concat(d.Allow, top.Allow)
+	d.Filters, d.Mirrors = slices.Concat(d.Filters, top.Filters), slices.Concat(d.Mirrors, top.Mirrors)
 	d.Limits = top.Limits.Or(d.Limits)
 	d.Settings, d.SettingDirs = overlay(d.Settings, top.Settings), overlay(d.SettingDirs, top.SettingDirs)
 	return d
@@ -94,6 +99,9 @@ func (l *Layer) anchor(dir string) (err error) {
 	if l.DataDir != "" {
 		paths = append(paths, &l.DataDir)
 	}
+	for i := range l.Input.GamepadMappings {
+		paths = append(paths, &l.Input.GamepadMappings[i])
+	}
 	for name, domain := range l.Domains {
 		if isPath(domain.Use) {
 			if domain.Use, err = install.Absolute(dir, domain.Use); err != nil {
@@ -107,9 +115,11 @@ func (l *Layer) anchor(dir string) (err error) {
 			}
 		}
 		l.Domains[name] = domain
-		for i, plugin := range domain.Fallbacks {
-			if isPath(plugin) {
-				paths = append(paths, &domain.Fallbacks[i])
+		for _, plugins := range [][]string{domain.Fallbacks, domain.Filters, domain.Mirrors} {
+			for i, plugin := range plugins {
+				if isPath(plugin) {
+					paths = append(paths, &plugins[i])
+				}
 			}
 		}
 		for i, grant := range domain.Allow {

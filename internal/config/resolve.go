@@ -62,21 +62,33 @@ func (c *Config) Choose(choice Choice) (process.Plugin, error) {
 	if err := both.apply(choice.Options); err != nil {
 		return process.Plugin{}, err
 	}
-	return both.resolve(choice.Domain, choice.Plugin)
+	if choice.Role == "" {
+		return both.resolve(choice.Domain, choice.Plugin)
+	}
+	// What a plug says of its domain is for its one plugin.
+	own := map[string]Domain{stageKey(choice.Domain, choice.Plugin): choice.Options.Domains[choice.Domain].addressedTo(choice.Plugin, true)}
+	both.merged = both.merged.under(Layer{Domains: own})
+	return both.Stage(choice.Domain, choice.Role, choice.Plugin)
 }
 
 func (c *Config) resolve(domain, name string) (process.Plugin, error) {
-	choices, policy := c.merged.Domains[domain], policyOf(domain)
+	return c.resolveWith(domain, name, c.merged.Domains[domain].withoutStages(domain), false)
+}
+
+func (c *Config) resolveWith(domain, name string, choices Domain, isFilter bool) (process.Plugin, error) {
+	policy := policyOf(domain)
 	var plugin process.Plugin
 	var err error
-	if address, attaches := strings.CutPrefix(name, sdk.AttachPrefix); attaches {
+	if isFilter && slices.Contains(policy.Filters, name) {
+		plugin.Program, err = c.builtinProgram(domain, name, builtin{})
+	} else if address, attaches := strings.CutPrefix(name, sdk.AttachPrefix); attaches {
 		plugin.Name, plugin.Attach = name, address
-	} else if builtin, isBuiltin := policy.Builtins[name]; isBuiltin {
+	} else if builtin, isBuiltin := policy.Builtins[name]; isBuiltin && !isFilter {
 		plugin.Program, err = c.builtinProgram(domain, name, builtin)
 	} else if isPath(name) {
 		plugin.Program, err = programAt(name)
 	} else {
-		plugin.Program, err = installedProgram(domain, name)
+		plugin.Program, err = installedProgram(domain, name, isFilter)
 	}
 	if err != nil {
 		return process.Plugin{}, err
@@ -140,8 +152,11 @@ func programAt(path string) (sandbox.Program, error) {
 	return sandbox.Program{Name: filepath.Base(path), Path: path}, nil
 }
 
-func installedProgram(domain, name string) (sandbox.Program, error) {
-	names := Builtins(domain)
+func installedProgram(domain, name string, isFilter bool) (sandbox.Program, error) {
+	kind, names := "plugin", Builtins(domain)
+	if isFilter {
+		kind, names = "filter", BuiltinFilters(domain)
+	}
 	if store, err := Store(); err == nil {
 		installed, err := store.Find(domain, name)
 		if err == nil {
@@ -151,8 +166,14 @@ func installedProgram(domain, name string) (sandbox.Program, error) {
 		}
 		names = append(names, store.Names(domain)...)
 	}
-	return sandbox.Program{}, fmt.Errorf("there is no %s plugin named %q; choose %s", domain, name,
-		strings.Join(append(names, "or the path of a program"), ", "))
+	switch {
+	case !isFilter && slices.Contains(BuiltinFilters(domain), name):
+		return sandbox.Program{}, fmt.Errorf("%s is a filter; give it as --filter %s=%[1]s, or to prometeu plug", name, domain)
+	case len(names) == 0:
+		return sandbox.Program{}, fmt.Errorf("no %s plugin is installed, so none is named %q; give the path of a program", domain, name)
+	}
+	return sandbox.Program{}, fmt.Errorf("there is no %s %s named %q; choose %s, or the path of a program",
+		domain, kind, name, strings.Join(names, ", "))
 }
 
 func isPath(plugin string) bool {

@@ -37,6 +37,8 @@ type policy struct {
 	Allow    []sandbox.Grant    `toml:"allow"`
 	Limits   sandbox.Limits     `toml:"limits"`
 	Builtins map[string]builtin `toml:"builtin"`
+	// Filters names the built-in ones, which the command serves itself, with no grant.
+	Filters []string `toml:"filters"`
 }
 
 type builtin struct {
@@ -59,3 +61,6 @@ func policyOf(domain string) policy {
 
 // Builtins names a domain's built-in plugins.
 func Builtins(domain string) []string { return slices.Sorted(maps.Keys(policyOf(domain).Builtins)) }
+
+// BuiltinFilters names a domain's built-in filters.
+func BuiltinFilters(domain string) []string { return policyOf(domain).Filters }

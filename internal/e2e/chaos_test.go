@@ -26,12 +26,12 @@ type saboteur struct {
 	// swapArgs gives the arguments of a swap, after the domain.
 	swapArgs func(domain string) []string
 	// kills counts each plugin's crashes, since a third within 30 s rightly halts the console.
-	kills                   map[string]int
+	kills                   map[int]int
 	killed, paused, swapped int
 }
 
 func newSaboteur(c *console, seed uint64) *saboteur {
-	return &saboteur{c: c, random: rand.New(rand.NewPCG(seed, 0)), kills: map[string]int{},
+	return &saboteur{c: c, random: rand.New(rand.NewPCG(seed, 0)), kills: map[int]int{},
 		swapArgs: func(domain string) []string { return []string{builtin(domain)} }}
 }
 
@@ -39,22 +39,24 @@ func newSaboteur(c *console, seed uint64) *saboteur {
 func (s *saboteur) strike(count int, choose func() string) {
 	t, status := s.c.m.t, s.c.awaitFrame(1)
 	var afterwards []func()
-	for _, index := range s.random.Perm(len(contract.Domains))[:count] {
+	for _, index := range s.random.Perm(len(status.Domains))[:count] {
 		d := status.Domains[index]
+		isStage := index >= len(contract.Domains)
 		switch way := choose(); {
-		case way == "stop":
+		// A stage can't be swapped, and would be dropped at its third crash.
+		case way == "stop" || isStage && (way == "swap" || s.kills[index] == 2):
 			s.paused++
 			signal(t, d.Pid, syscall.SIGSTOP)
 			time.Sleep(time.Duration(s.random.IntN(20)) * time.Millisecond)
 			signal(t, d.Pid, syscall.SIGCONT)
-		case way == "swap" || s.kills[d.Domain] == 2:
+		case way == "swap" || s.kills[index] == 2:
 			s.swapped++
-			s.kills[d.Domain] = 0
+			s.kills[index] = 0
 			swap := s.c.m.start(append([]string{"swap", d.Domain}, s.swapArgs(d.Domain)...)...)
 			afterwards = append(afterwards, func() { swap.wait(0) })
 		default:
 			s.killed++
-			s.kills[d.Domain]++
+			s.kills[index]++
 			// Stopping it first leaves a call in flight, half done perhaps, when it dies.
 			signal(t, d.Pid, syscall.SIGSTOP)
 			time.Sleep(time.Duration(s.random.IntN(3)) * time.Millisecond)

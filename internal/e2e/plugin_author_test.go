@@ -62,6 +62,13 @@ func TestNewPluginsBuildAndPass(t *testing.T) {
 		build()
 		m.check(0, domain, executable)
 	}
+	for _, domain := range []string{"gfx", "audio"} {
+		begin(domain, "--filter")
+		m.goTool(folder, "test")
+		build()
+		m.check(0, domain, executable)
+		m.run(0, "run", "--headless", "--frames=3", "--filter", domain+"="+executable)
+	}
 	wantText(t, m.run(1, "plugin", "new", "gfx", folder).stderr.String(), "already holds")
 
 	m.write("dice.json", guideBlock(t, "json"))

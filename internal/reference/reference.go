@@ -51,3 +51,8 @@ func assetsInMemory(site host.Site) plugin.Plugin {
 		return assets.Bind(assets.NewStore(session, reader)), nil
 	}}
 }
+
+// Renderers gives the two plugins that draw and mix in front of a filter, or of an older plugin.
+func Renderers() map[string]host.Plugin {
+	return map[string]host.Plugin{"gfx": builtin(gfxheadless.Plugin()), "audio": builtin(audioheadless.Plugin())}
+}

@@ -157,7 +157,8 @@ func Bind(calls Calls) plugin.Handler {
 		}
 		return nil
 	}
-	return plugin.Handler{Contract: Contract(), State: calls, Command: command, Query: query}
+	handler := plugin.Handler{Contract: Contract(), State: calls, Command: command, Query: query}
+	return handler
 }
 
 // A Batch is packed commands, as a game would send them.

@@ -89,18 +89,43 @@ type Calls interface {
 	Pause(paused bool)
 }
 
+// MasterVolumeCall is a call that an implementation of Calls may leave out.
+type MasterVolumeCall interface {
+	// Sets the player's own volume, from 0 to 255, which scales what is heard. It changes neither
+	// captures nor checkpoints.
+	MasterVolume(volume int64)
+}
+
+// HeardCall is a call that an implementation of Calls may leave out.
+type HeardCall interface {
+	// For `plugin check`: some of the latest samples that the speaker was given, or none if there is no
+	// speaker, and why it failed if it did.
+	Heard() (samples []byte, problem string)
+}
+
+// FeedCall is a call that an implementation of Calls may leave out.
+type FeedCall interface {
+	// Adds finished samples, laid out as a capture, to this frame's sound. The console sends a speaker
+	// nothing else when another plugin does the mixing: behind a filter, or as a mirror. Any other size
+	// is ignored. A plugin that lacks this call is sent each frame as a sound, with `play_on`.
+	Feed(samples []byte)
+}
+
 // The calls' indices in the contract.
 const (
-	CallPlay      = 0
-	CallPlayOn    = 1
-	CallTone      = 2
-	CallStop      = 3
-	CallSetVolume = 4
-	CallSetPan    = 5
-	CallSetPitch  = 6
-	CallPlaying   = 7
-	CallTick      = 8
-	CallPause     = 9
+	CallPlay         = 0
+	CallPlayOn       = 1
+	CallTone         = 2
+	CallStop         = 3
+	CallSetVolume    = 4
+	CallSetPan       = 5
+	CallSetPitch     = 6
+	CallPlaying      = 7
+	CallTick         = 8
+	CallPause        = 9
+	CallMasterVolume = 10
+	CallHeard        = 11
+	CallFeed         = 12
 )
 
 // Bind makes an implementation ready for a plugin's Open to return.
@@ -143,6 +168,16 @@ func Bind(calls Calls) plugin.Handler {
 		case CallPause:
 			paused := args.Bool(0)
 			calls.Pause(paused)
+		case CallMasterVolume:
+			if calls, has := calls.(MasterVolumeCall); has {
+				volume := args.Int(0)
+				calls.MasterVolume(volume)
+			}
+		case CallFeed:
+			if calls, has := calls.(FeedCall); has {
+				samples, _ := args.Blob(0)
+				calls.Feed(samples)
+			}
 		}
 	}
 	query := func(call int, args []wire.Value) []wire.Value {
@@ -153,10 +188,23 @@ func Bind(calls Calls) plugin.Handler {
 		case CallTick:
 			samples := calls.Tick(args[0].Int, args[1].Bool())
 			return []wire.Value{wire.Bytes(samples)}
+		case CallHeard:
+			samples, problem := calls.(HeardCall).Heard()
+			return []wire.Value{wire.Bytes(samples), wire.Str(problem)}
 		}
 		return nil
 	}
-	return plugin.Handler{Contract: Contract(), State: calls, Command: command, Query: query}
+	handler := plugin.Handler{Contract: Contract(), State: calls, Command: command, Query: query}
+	if _, has := calls.(MasterVolumeCall); !has {
+		handler.Omitted = append(handler.Omitted, CallMasterVolume)
+	}
+	if _, has := calls.(HeardCall); !has {
+		handler.Omitted = append(handler.Omitted, CallHeard)
+	}
+	if _, has := calls.(FeedCall); !has {
+		handler.Omitted = append(handler.Omitted, CallFeed)
+	}
+	return handler
 }
 
 // A Batch is packed commands, as a game would send them.
@@ -202,4 +250,14 @@ func (batch *Batch) SetPitch(voice int64, pitch float64) {
 // Pause appends the command pause.
 func (batch *Batch) Pause(paused bool) {
 	*batch = wire.AppendCommand(*batch, CallPause, wire.Bool(paused))
+}
+
+// MasterVolume appends the command master_volume.
+func (batch *Batch) MasterVolume(volume int64) {
+	*batch = wire.AppendCommand(*batch, CallMasterVolume, wire.Int(volume))
+}
+
+// Feed appends the command feed.
+func (batch *Batch) Feed(samples []byte) {
+	*batch = wire.AppendCommand(*batch, CallFeed, wire.Bytes(samples))
 }

@@ -4,8 +4,10 @@
 // advances them by a frame. It computes in integers, and a voice is only a few numbers, so every
 // machine gives the same samples and any plugin can take over in mid-note.
 //
-// There are three ways to write a plugin:
+// There are five ways to write a plugin:
 //
+//   - To change the sound, give NewFilter any beep effect.
+//   - To play through the machine's own device, use the speaker package.
 //   - To send the samples somewhere new, give NewPlugin an Output. It gets each frame's samples.
 //   - To feed a device that has a clock of its own, bind a Live and let the device pull from it.
 //   - To mix in your own way, implement Calls.

@@ -30,14 +30,16 @@ type Live struct {
 	lock       sync.Mutex // guards what follows, which the device's goroutine shares with the game's
 	speaker    *Mixer
 	held       [Voices]bool // whether the voice's tone has its grace
+	feed       feed
 	output     beep.Mixer
+	volume     float64 // the player's own
 	paused     bool
 	sinceFrame int
 }
 
 // NewLive returns a silent Live. Bind it, and have the device call Stream.
 func NewLive(session *plugin.Session) *Live {
-	return &Live{Mixer: NewMixer(session), speaker: NewMixer(session)}
+	return &Live{Mixer: NewMixer(session), speaker: NewMixer(session), volume: 1}
 }
 
 // Stream implements beep.Streamer. It never ends or waits, and may be called from any goroutine.
@@ -50,6 +52,7 @@ func (l *Live) Stream(samples [][2]float64) (count int, ok bool) {
 		l.sinceFrame += len(samples)
 	}
 	l.output.Clear()
+	l.output.Add(&l.feed)
 	for i := range l.speaker.voices {
 		if v := &l.speaker.voices[i]; v.playing() && !l.paused {
 			l.output.Add(v)
@@ -58,7 +61,7 @@ func (l *Live) Stream(samples [][2]float64) (count int, ok bool) {
 	l.output.Stream(samples)
 	const highest = (fullScale - 1.0) / fullScale
 	for i, sample := range samples {
-		samples[i] = [2]float64{min(max(sample[0], -1), highest), min(max(sample[1], -1), highest)}
+		samples[i] = [2]float64{min(max(sample[0], -1), highest) * l.volume, min(max(sample[1], -1), highest) * l.volume}
 	}
 	return len(samples), true
 }
@@ -74,6 +77,7 @@ func (l *Live) Rejoin() {
 }
 
 func (l *Live) silence() {
+	l.feed = feed{pull: l.feed.pull}
 	for i := range l.speaker.voices {
 		l.speaker.voices[i].note, l.held[i] = note{}, false
 	}
@@ -82,7 +86,9 @@ func (l *Live) silence() {
 // Tick hands the frame's commands to the speaker, and ends the frame.
 func (l *Live) Tick(frame int64, capture bool) []byte {
 	l.lock.Lock()
-	l.sinceFrame = 0
+	if l.sinceFrame = 0; len(l.fed) > 0 && !l.paused {
+		l.feed.add(l.fed)
+	}
 	for i := range l.voices {
 		l.follow(i)
 	}
@@ -135,6 +141,13 @@ func (l *Live) Pause(paused bool) {
 		l.silence()
 	}
 	l.paused = paused
+}
+
+// MasterVolume scales what the device is given.
+func (l *Live) MasterVolume(volume int64) {
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	l.volume = float64(l.level("volume", volume)) / maxLevel
 }
 
 // Restore replaces the voices, in both clocks.

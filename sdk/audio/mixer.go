@@ -15,6 +15,7 @@ type Mixer struct {
 	voices  [Voices]voice
 	serial  uint64
 
+	fed        []byte // this frame's, if any
 	window     []int16
 	samples    [2 * FrameSamples]int16
 	capture    []byte
@@ -71,6 +72,7 @@ func (m *Mixer) Tick(_ int64, capture bool) []byte {
 		return m.encode(m.MixFrame())
 	}
 	m.clearEndedTones()
+	m.fed = m.fed[:0]
 	for i := range m.voices {
 		m.voices[i].advance(FrameSamples)
 	}
@@ -81,6 +83,7 @@ func (m *Mixer) Tick(_ int64, capture bool) []byte {
 func (m *Mixer) MixFrame() []int16 {
 	m.clearEndedTones()
 	var sums [FrameSamples][2]int32
+	m.addFed(&sums)
 	for i := range m.voices {
 		for start := 0; start < FrameSamples && m.voices[i].playing(); start += chunkSamples {
 			m.voices[i].addTo(sums[start:min(start+chunkSamples, FrameSamples)])

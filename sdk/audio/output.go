@@ -22,15 +22,22 @@ func NewPlugin(name string, open func(*plugin.Session) (Output, error), settings
 		if err != nil {
 			return plugin.Handler{}, err
 		}
-		return Bind(&outputMixer{Mixer: NewMixer(session), output: output}), nil
+		return Bind(&outputMixer{Mixer: NewMixer(session), output: output, volume: maxLevel}), nil
 	}}
 }
 
 type outputMixer struct {
 	*Mixer
-	output Output
-	active bool
+	output  Output
+	active  bool
+	volume  int64
+	written []int16
+	problem string
 }
+
+func (o *outputMixer) Heard() ([]byte, string) { return AppendSamples(nil, o.written), o.problem }
+
+func (o *outputMixer) MasterVolume(volume int64) { o.volume = o.level("volume", volume) }
 
 func (o *outputMixer) Tick(frame int64, capture bool) []byte {
 	if !o.active {
@@ -41,8 +48,12 @@ func (o *outputMixer) Tick(frame int64, capture bool) []byte {
 	if capture {
 		captured = o.encode(samples)
 	}
+	for i := 0; i < len(samples) && o.volume != maxLevel; i++ {
+		samples[i] = int16(int64(samples[i]) * o.volume / maxLevel)
+	}
+	o.written = samples
 	if err := o.output.Write(samples); err != nil {
-		o.active = false
+		o.active, o.problem = false, err.Error()
 		o.session.Odd("output", "the game goes on in silence: %v", err)
 	}
 	return captured

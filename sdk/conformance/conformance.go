@@ -49,8 +49,8 @@ type Result struct {
 	// Rule is what the case holds the plugin to.
 	Rule   string `json:"rule"`
 	Passed bool   `json:"passed"`
-	// Skipped says that the case needs a later version of the contract than the plugin's. That is no failure.
-	Skipped bool     `json:"skipped,omitempty"`
+	// Skipped says why a case that counts as passed doesn't apply to the plugin.
+	Skipped string   `json:"skipped,omitempty"`
 	Seconds float64  `json:"seconds"`
 	Failure *Failure `json:"failure,omitempty"`
 }
@@ -84,11 +84,16 @@ func Check(ctx context.Context, c *contract.Contract, dial Dialer, options Optio
 		began := time.Now()
 		result := Result{Name: each.name, Rule: each.rule}
 		var err error
-		if result.Skipped = suite.isOlder() && each.since > suite.announcement.ContractVersion; !result.Skipped {
+		if suite.isOlder() && each.since > suite.announcement.ContractVersion {
+			err = skipped("it needs a later version of the contract")
+		} else {
 			err = suite.run(ctx, each, dial, report)
 		}
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
+		}
+		if reason, is := errors.AsType[skipped](err); is {
+			result.Skipped, err = string(reason), nil
 		}
 		if err != nil && !errors.As(err, &result.Failure) {
 			return nil, fmt.Errorf("case %s: %w", each.name, err)
@@ -106,12 +111,13 @@ func Check(ctx context.Context, c *contract.Contract, dial Dialer, options Optio
 	return report, nil
 }
 
-// A testCase is a named script.
+// A testCase is a named script, or else a probe.
 type testCase struct {
 	name, rule string
 	write      func(*script)
 	// since is the first version of the contract that has all that the case uses, if that isn't 1.
 	since int
+	probe      func(*probe)
 	// contract, if set, derives the contract that the console has in this case.
 	contract func(*contract.Contract) *contract.Contract
 }
@@ -157,7 +163,10 @@ func suiteFor(c *contract.Contract, subject Dialer) suite {
 	if build := known[c.Domain]; build != nil {
 		s = build()
 	}
-	s.contract, s.cases = c, append(genericCases(), s.cases...)
+	s.contract, s.cases = c, slices.Concat(genericCases(), s.cases, deviceCases[c.Domain])
+	if size := frameSizes[c.Domain]; size > 0 {
+		s.cases = filterCases(size)
+	}
 	return s
 }
 
@@ -184,6 +193,9 @@ func (s suite) choose(only []string) ([]testCase, error) {
 
 // run records a case and plays it to the subject. A wrong plugin gives a *Failure.
 func (s suite) run(ctx context.Context, each testCase, subject Dialer, report *Report) error {
+	if each.probe != nil {
+		return (&probe{ctx: ctx, contract: s.contract, dial: subject}).run(each.probe, report)
+	}
 	recorded := s.record(ctx, each)
 	if recorded.err != nil && s.ownReference {
 		return recorded.err

@@ -22,7 +22,7 @@ func TestOnlyAnOlderPluginMayLackTheNewerCalls(t *testing.T) {
 		report, err := Check(t.Context(), gfx.Contract(), InProcess(older), Options{Only: []string{"every-call", "image", "canvas"}})
 		must(t, err)
 		want := map[int][]string{2: {"every-call", "canvas"}}[version]
-		if !slices.Equal(report.Failed(), want) || report.Results[2].Skipped != (version == 1) {
+		if !slices.Equal(report.Failed(), want) || (report.Results[2].Skipped != "") != (version == 1) {
 			t.Errorf("announcing version %d gives %+v", version, report.Results)
 		}
 	}

@@ -96,7 +96,7 @@ type Call struct {
 	Cost int64 `json:"cost,omitempty"`
 	// Console marks a call that only the console makes.
 	Console bool `json:"console,omitempty"`
-	// Optional marks a console command that a plugin need not serve, and then isn't sent.
+	// Optional marks a console call that a plugin need not serve, and then isn't sent.
 	Optional bool `json:"optional,omitempty"`
 	// Boot marks a console call that is made before frame 0, again and again while its second result
 	// is true. Its first is the domain's status, and any but the first case keeps the game from starting.

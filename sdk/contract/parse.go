@@ -110,8 +110,8 @@ func (c *Contract) validateCall(index int) error {
 		return errors.New(`"cost" must be between 0 and 2^30`)
 	case call.Boot && !c.fitsBoot(call):
 		return errors.New(`a "boot" call is a "console" call with no parameters, which returns the "status" enum and a bool`)
-	case call.Optional && !(call.Console && call.IsCommand()):
-		return errors.New(`an "optional" call is a "console" call with no results, and is not the tick`)
+	case call.Optional && (!call.Console || call.Name == Tick):
+		return errors.New(`an "optional" call is a "console" call, and is not the tick`)
 	case call.Method != "" && (!isName(service) || !isName(method)):
 		return errors.New(`"method" must look like "Service.name"`)
 	}

@@ -264,6 +264,19 @@ type Calls interface {
 	TextSize(text string, wrapWidth int64) (width int64, height int64)
 }
 
+// ShownCall is a call that an implementation of Calls may leave out.
+type ShownCall interface {
+	// For `plugin check`: has the display show the latest frame again, and waits for it. Gives the
+	// pixels that it was handed, or none if there is no display, and why it failed if it did.
+	Shown() (pixels []byte, problem string)
+}
+
+// GamepadMappingsCall is a call that an implementation of Calls may leave out.
+type GamepadMappingsCall interface {
+	// Gives the player's own mappings for gamepads, as lines of SDL's gamecontrollerdb.txt.
+	GamepadMappings(lines string)
+}
+
 // IconCall is a call that an implementation of Calls may leave out.
 type IconCall interface {
 	// Gives the game's icon, for a window: a PNG file of at most 1024 x 1024 pixels. An empty one takes
@@ -297,37 +310,39 @@ const (
 	CallTick             = 21
 	CallOverlay          = 22
 	CallTitle            = 23
-	CallIcon             = 24
-	CallAlpha            = 25
-	CallBlend            = 26
-	CallTint             = 27
-	CallDither           = 28
-	CallPush             = 29
-	CallPop              = 30
-	CallDraw             = 31
-	CallNineSlice        = 32
-	CallTexturedTriangle = 33
-	CallEllipse          = 34
-	CallFillEllipse      = 35
-	CallRoundRect        = 36
-	CallFillRoundRect    = 37
-	CallArc              = 38
-	CallFillArc          = 39
-	CallThickLine        = 40
-	CallFillPolygon      = 41
-	CallNewCanvas        = 42
-	CallFreeCanvas       = 43
-	CallTarget           = 44
-	CallTargetScreen     = 45
-	CallErase            = 46
-	CallGetPixel         = 47
-	CallReadPixels       = 48
-	CallWritePixels      = 49
-	CallFont             = 50
-	CallTextV2           = 51
-	CallTextScaledV2     = 52
-	CallTextBox          = 53
-	CallTextSize         = 54
+	CallShown            = 24
+	CallGamepadMappings  = 25
+	CallIcon             = 26
+	CallAlpha            = 27
+	CallBlend            = 28
+	CallTint             = 29
+	CallDither           = 30
+	CallPush             = 31
+	CallPop              = 32
+	CallDraw             = 33
+	CallNineSlice        = 34
+	CallTexturedTriangle = 35
+	CallEllipse          = 36
+	CallFillEllipse      = 37
+	CallRoundRect        = 38
+	CallFillRoundRect    = 39
+	CallArc              = 40
+	CallFillArc          = 41
+	CallThickLine        = 42
+	CallFillPolygon      = 43
+	CallNewCanvas        = 44
+	CallFreeCanvas       = 45
+	CallTarget           = 46
+	CallTargetScreen     = 47
+	CallErase            = 48
+	CallGetPixel         = 49
+	CallReadPixels       = 50
+	CallWritePixels      = 51
+	CallFont             = 52
+	CallTextV2           = 53
+	CallTextScaledV2     = 54
+	CallTextBox          = 55
+	CallTextSize         = 56
 )
 
 // Bind makes an implementation ready for a plugin's Open to return.
@@ -468,6 +483,11 @@ func Bind(calls Calls) plugin.Handler {
 		case CallTitle:
 			text, _ := args.Blob(0)
 			calls.Title(string(text))
+		case CallGamepadMappings:
+			if calls, has := calls.(GamepadMappingsCall); has {
+				lines, _ := args.Blob(0)
+				calls.GamepadMappings(string(lines))
+			}
 		case CallIcon:
 			if calls, has := calls.(IconCall); has {
 				file, _ := args.Blob(0)
@@ -627,6 +647,9 @@ func Bind(calls Calls) plugin.Handler {
 		case CallTick:
 			pixels := calls.Tick(args[0].Int, args[1].Bool())
 			return []wire.Value{wire.Bytes(pixels)}
+		case CallShown:
+			pixels, problem := calls.(ShownCall).Shown()
+			return []wire.Value{wire.Bytes(pixels), wire.Str(problem)}
 		case CallNewCanvas:
 			canvas := calls.NewCanvas(args[0].Int, args[1].Int)
 			return []wire.Value{wire.Int(canvas)}
@@ -642,7 +665,17 @@ func Bind(calls Calls) plugin.Handler {
 		}
 		return nil
 	}
-	return plugin.Handler{Contract: Contract(), State: calls, Command: command, Query: query}
+	handler := plugin.Handler{Contract: Contract(), State: calls, Command: command, Query: query}
+	if _, has := calls.(ShownCall); !has {
+		handler.Omitted = append(handler.Omitted, CallShown)
+	}
+	if _, has := calls.(GamepadMappingsCall); !has {
+		handler.Omitted = append(handler.Omitted, CallGamepadMappings)
+	}
+	if _, has := calls.(IconCall); !has {
+		handler.Omitted = append(handler.Omitted, CallIcon)
+	}
+	return handler
 }
 
 // A Batch is packed commands, as a game would send them.
@@ -765,6 +798,11 @@ func (batch *Batch) Overlay(pixels []byte) {
 // Title appends the command title.
 func (batch *Batch) Title(text string) {
 	*batch = wire.AppendCommand(*batch, CallTitle, wire.Str(text))
+}
+
+// GamepadMappings appends the command gamepad_mappings.
+func (batch *Batch) GamepadMappings(lines string) {
+	*batch = wire.AppendCommand(*batch, CallGamepadMappings, wire.Str(lines))
 }
 
 // Icon appends the command icon.
@@ -928,9 +966,44 @@ func (effects Effects) Pointer(x int64, y int64, down bool) {
 	effects.Session.Emit("pointer", wire.Int(x), wire.Int(y), wire.Bool(down))
 }
 
+// Mouse sends the event mouse, from any goroutine.
+// Another of the mouse's buttons changed: 1 is the right one, and 2 the middle.
+func (effects Effects) Mouse(button int64, down bool) {
+	effects.Session.Emit("mouse", wire.Int(button), wire.Bool(down))
+}
+
+// Wheel sends the event wheel, from any goroutine.
+// The mouse's wheel turned by some notches, away from the player if they are positive.
+func (effects Effects) Wheel(notches int64) {
+	effects.Session.Emit("wheel", wire.Int(notches))
+}
+
+// Key sends the event key, from any goroutine.
+// A key went down, repeated or came up. Its name is one of the table of keys, or `f1` to `f12`; any
+// other is ignored. The console turns keys into the pads' buttons and its own hotkeys, as the player
+// has mapped them.
+func (effects Effects) Key(name string, down bool, repeat bool) {
+	effects.Session.Emit("key", wire.Str(name), wire.Bool(down), wire.Bool(repeat))
+}
+
+// Text sends the event text, from any goroutine.
+// The player typed some characters, in the keyboard's own layout.
+func (effects Effects) Text(text string) {
+	effects.Session.Emit("text", wire.Str(text))
+}
+
+// Gamepad sends the event gamepad, from any goroutine.
+// The gamepad of pad `index` came, went or moved. A stick's axes run from -32767 to 32767, rightward
+// and downward, and a trigger from 0 to 32767.
+func (effects Effects) Gamepad(index int64, connected bool, leftX int64, leftY int64, rightX int64, rightY int64, leftTrigger int64,
+	rightTrigger int64) {
+	effects.Session.Emit("gamepad", wire.Int(index), wire.Bool(connected), wire.Int(leftX), wire.Int(leftY), wire.Int(rightX),
+		wire.Int(rightY), wire.Int(leftTrigger), wire.Int(rightTrigger))
+}
+
 // Hotkey sends the event hotkey, from any goroutine.
-// The player pressed a key of the console itself: `pause`, `step`, `screenshot`, `gif`, `stats` or
-// `escape`.
+// The player pressed a key of the console itself: `pause`, `step`, `screenshot`, `gif`, `stats`,
+// `mute`, `quieter`, `louder` or `escape`.
 func (effects Effects) Hotkey(name string) {
 	effects.Session.Emit("hotkey", wire.Str(name))
 }

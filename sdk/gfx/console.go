@@ -1,6 +1,8 @@
 package gfx
 
 import (
+	"math"
+	"slices"
 	"sync"
 
 	"github.com/prometeu-go/prometeu/sdk/plugin"
@@ -31,14 +33,40 @@ const (
 // Hotkey is a key of the console itself, which the game never sees.
 type Hotkey string
 
-// The hotkeys, and the keys that the built-in plugins give them.
+// The hotkeys, and their usual keys.
 const (
 	HotkeyPause      Hotkey = "pause"      // F5 or P
 	HotkeyStep       Hotkey = "step"       // F6 or N
 	HotkeyScreenshot Hotkey = "screenshot" // F7
 	HotkeyGIF        Hotkey = "gif"        // F8
 	HotkeyStats      Hotkey = "stats"      // F3
-	HotkeyEscape     Hotkey = "escape"     // Esc
+	HotkeyEscape     Hotkey = "escape"     // F10 or Esc
+	HotkeyMute       Hotkey = "mute"       // F9
+	HotkeyQuieter    Hotkey = "quieter"    // F1
+	HotkeyLouder     Hotkey = "louder"     // F2
+)
+
+// Hotkeys lists them.
+var Hotkeys = []Hotkey{
+	HotkeyPause, HotkeyStep, HotkeyScreenshot, HotkeyGIF, HotkeyStats, HotkeyEscape, HotkeyMute, HotkeyQuieter, HotkeyLouder,
+}
+
+// Repeats reports whether holding the key presses it again and again.
+func (h Hotkey) Repeats() bool { return h == HotkeyStep || h == HotkeyQuieter || h == HotkeyLouder }
+
+// A Gamepad is the analog part of a pad. A stick runs from -1 to 1, rightward and downward, and a trigger from 0 to 1.
+type Gamepad struct {
+	Connected                                               bool
+	LeftX, LeftY, RightX, RightY, LeftTrigger, RightTrigger float64
+}
+
+// MouseButton is one of the mouse's buttons beside the left, which is the pointer's.
+type MouseButton int
+
+// The other buttons.
+const (
+	MouseRight MouseButton = 1 + iota
+	MouseMiddle
 )
 
 // Console is a display's link to the console: its settings, its log, and the way to report
@@ -57,8 +85,11 @@ type Console struct {
 }
 
 type input struct {
-	pads    [PadCount]Buttons
-	pointer pointer
+	pads     [PadCount]Buttons
+	gamepads [PadCount]Gamepad
+	pointer  pointer
+	mouse    [MouseMiddle + 1]bool
+	keys     []Key // never changed in place, since input and sent share it
 }
 
 type pointer struct {
@@ -81,6 +112,45 @@ func (c *Console) Pad(index int, held Buttons) {
 func (c *Console) Pointer(x, y int, down bool) {
 	c.update(func() { c.input.pointer = pointer{min(max(x, 0), Width-1), min(max(y, 0), Height-1), down} })
 }
+
+// Gamepad reports a pad's sticks and triggers, and whether it has a gamepad at all.
+func (c *Console) Gamepad(index int, state Gamepad) {
+	if index >= 0 && index < PadCount {
+		c.update(func() { c.input.gamepads[index] = state })
+	}
+}
+
+// Mouse reports the right or the middle button.
+func (c *Console) Mouse(button MouseButton, down bool) {
+	if button == MouseRight || button == MouseMiddle {
+		c.update(func() { c.input.mouse[button] = down })
+	}
+}
+
+// Wheel reports notches of the mouse's wheel, which are positive away from the player.
+func (c *Console) Wheel(notches int) {
+	if notches != 0 {
+		Effects{c.Session}.Wheel(int64(notches))
+	}
+}
+
+// Key reports a key, and one that is down already as repeating. The console maps keys to the pads
+// and to its hotkeys, so a display with a keyboard reports nothing else of it but Text.
+func (c *Console) Key(key Key, down bool) {
+	c.update(func() {
+		switch wasDown := slices.Contains(c.input.keys, key); {
+		case down && wasDown:
+			Effects{c.Session}.Key(string(key), true, true)
+		case down:
+			c.input.keys = append(slices.Clone(c.input.keys), key)
+		default:
+			c.input.keys = slices.DeleteFunc(slices.Clone(c.input.keys), func(other Key) bool { return other == key })
+		}
+	})
+}
+
+// Text reports characters that the player typed.
+func (c *Console) Text(typed string) { Effects{c.Session}.Text(typed) }
 
 // Hotkey reports that a hotkey was pressed.
 func (c *Console) Hotkey(key Hotkey) { Effects{c.Session}.Hotkey(string(key)) }
@@ -116,6 +186,23 @@ func (c *Console) update(change func()) {
 	}
 	if at := current.pointer; at != c.sent.pointer {
 		events.Pointer(int64(at.x), int64(at.y), at.down)
+	}
+	for index, pad := range current.gamepads {
+		if pad != c.sent.gamepads[index] {
+			scaled := func(tilt float64) int64 { return int64(math.Round(tilt * math.MaxInt16)) }
+			events.Gamepad(int64(index), pad.Connected, scaled(pad.LeftX), scaled(pad.LeftY),
+				scaled(pad.RightX), scaled(pad.RightY), scaled(pad.LeftTrigger), scaled(pad.RightTrigger))
+		}
+	}
+	for button, down := range current.mouse {
+		if down != c.sent.mouse[button] {
+			events.Mouse(int64(button), down)
+		}
+	}
+	for _, key := range slices.Concat(c.sent.keys, current.keys) {
+		if down := slices.Contains(current.keys, key); down != slices.Contains(c.sent.keys, key) {
+			events.Key(string(key), down, false)
+		}
 	}
 	c.sent = current
 }

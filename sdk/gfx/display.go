@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"time"
 
 	"github.com/prometeu-go/prometeu/sdk/plugin"
 	"github.com/prometeu-go/prometeu/sdk/wire"
@@ -96,6 +97,35 @@ func (d *domain) Overlay(pixels []byte) {
 func (d *domain) Title(text string) {
 	if titled, is := d.display.(Titled); is {
 		titled.SetTitle(wire.PrintableLine(text))
+	}
+}
+
+// GamepadMapper is a [Display] that can learn more gamepads.
+type GamepadMapper interface {
+	// MapGamepads is given lines of SDL's gamecontrollerdb.txt, and must not block.
+	MapGamepads(lines string)
+}
+
+func (d *domain) GamepadMappings(lines string) {
+	if mapper, is := d.display.(GamepadMapper); is {
+		mapper.MapGamepads(lines)
+	}
+}
+
+func (d *domain) Shown() (pixels []byte, problem string) {
+	if d.display == nil {
+		return nil, ""
+	}
+	witness := make(chan showing, 1)
+	d.console.presenter.change(func() { d.console.presenter.witness = witness })
+	select {
+	case shown := <-witness:
+		if shown.err != nil {
+			problem = shown.err.Error()
+		}
+		return shown.pixels, problem
+	case <-time.After(6 * stuckTimeout):
+		return nil, "it showed no frame in three seconds"
 	}
 }
 

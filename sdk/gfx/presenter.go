@@ -1,6 +1,7 @@
 package gfx
 
 import (
+	"bytes"
 	"sync"
 	"time"
 
@@ -29,6 +30,14 @@ type presenter struct {
 	unshown  bool // the display has yet to take it
 	showing  bool
 	stuck    bool // stuckTimeout passed, and the display hasn't moved since
+	// witness, if set, is told of the next Show.
+	witness chan<- showing
+}
+
+// A showing is the pixels that a display was given, and its answer.
+type showing struct {
+	pixels []byte
+	err    error
 }
 
 func newPresenter() *presenter {
@@ -97,24 +106,35 @@ func (p *presenter) await(condition func() bool) {
 func (p *presenter) run(display Display, session *plugin.Session) {
 	picture := new(Frame)
 	for {
-		if !p.take(picture) {
+		isTaken, witness := p.take(picture)
+		if !isTaken {
 			select {
 			case <-p.wake:
+				continue
 			case <-p.stopped:
 				return
 			}
-		} else if err := display.Show(picture); err != nil {
-			session.Odd("show", "a frame was not shown: %v", err)
+		}
+		var shown showing
+		if witness != nil {
+			shown.pixels = bytes.Clone(picture.Bytes())
+		}
+		if shown.err = display.Show(picture); shown.err != nil {
+			session.Odd("show", "a frame was not shown: %v", shown.err)
+		}
+		if witness != nil {
+			witness <- shown
 		}
 	}
 }
 
 // take composes the next picture to show, if there is one.
-func (p *presenter) take(picture *Frame) bool {
+func (p *presenter) take(picture *Frame) (isTaken bool, witness chan<- showing) {
 	p.mutex.Lock()
 	hasWork, overlay := p.hasWork(), p.overlay
 	if hasWork {
 		*picture, p.unshown = p.latest, false
+		witness, p.witness = p.witness, nil
 	}
 	p.showing, p.stuck = hasWork, false
 	p.mutex.Unlock()
@@ -122,7 +142,7 @@ func (p *presenter) take(picture *Frame) bool {
 	if hasWork && overlay != nil {
 		picture.Cover(overlay)
 	}
-	return hasWork
+	return hasWork, witness
 }
 
 func signal(channel chan<- struct{}) {

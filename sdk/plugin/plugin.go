@@ -37,6 +37,8 @@ type Handler struct {
 	State   State
 	Command func(call int, args wire.Packed)
 	Query   func(call int, args []wire.Value) []wire.Value
+	// Omitted lists the optional calls that the implementation lacks, which aren't announced.
+	Omitted []int
 }
 
 // State is what moves from one plugin to the next. The contract gives its format.

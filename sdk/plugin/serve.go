@@ -22,6 +22,7 @@ import (
 // A plugin started by hand with the argument --attach, under a debugger say,
 // prints how to attach a console to it, and waits for one.
 func Serve(p Plugin) {
+	answerProbe(p)
 	done := make(chan error, 1)
 	stdout, stderr := os.Stdout, os.Stderr
 	config := &goplugin.ServeConfig{

@@ -93,9 +93,15 @@ func (s *Server) greet(request *wire.Request) error {
 	for _, id := range setup.Calls {
 		s.calls = append(s.calls, handler.Contract.Lookup(id.Name, id.Version))
 	}
+	var served []wire.CallID
+	for index, id := range wire.CallIDs(handler.Contract) {
+		if !slices.Contains(handler.Omitted, index) {
+			served = append(served, id)
+		}
+	}
 	text, err := json.Marshal(wire.Announcement{
 		Name: p.Name, Domain: handler.Contract.Domain, ContractVersion: handler.Contract.Version,
-		Calls: wire.CallIDs(handler.Contract), Approximate: p.Approximate, Origins: true,
+		Calls: served, Approximate: p.Approximate, Origins: true,
 		Rings: s.openRings != nil && s.openRings(setup.Rings),
 	})
 	s.reply.Results = []wire.Value{{Kind: wire.KindStr, Bytes: text}}

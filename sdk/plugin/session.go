@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"fmt"
+	"strconv"
 	"sync"
 
 	"github.com/hashicorp/go-hclog"
@@ -79,4 +80,17 @@ func (s *Session) logOddCounts() {
 	for kind, count := range s.oddCounts {
 		s.Log.Debug("clamped or ignored", "kind", kind, "times", count)
 	}
+}
+
+// Number reads a setting that is a number within a range.
+func (s *Session) Number(key string, unset, least, most float64) (float64, error) {
+	text, isSet := s.Settings[key]
+	if !isSet {
+		return unset, nil
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(least <= number && number <= most) {
+		return 0, fmt.Errorf("the setting %s is %q, and must be a number from %g to %g", key, text, least, most)
+	}
+	return number, nil
 }

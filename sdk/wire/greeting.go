@@ -3,6 +3,7 @@ package wire
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
@@ -57,11 +58,20 @@ func CallIDs(c *contract.Contract) []CallID {
 	return ids
 }
 
+// ErrIsFilter is the announcement of a domain's filter, where a whole plugin was wanted.
+var ErrIsFilter = &BadMetadata{"it is a filter, which goes with --filter"}
+
 // served checks an announcement against the core's contract, and tells for each
 // of that contract's calls whether the plugin serves it. Calls from a newer
 // contract are no fault.
 func (a *Announcement) served(c *contract.Contract) ([]bool, error) {
-	if a.Domain != c.Domain {
+	switch a.Domain {
+	case c.Domain:
+	case c.Domain + contract.FilterSuffix:
+		return nil, ErrIsFilter
+	case strings.TrimSuffix(c.Domain, contract.FilterSuffix):
+		return nil, &BadMetadata{"it is a whole plugin, and no filter; it goes with --use or --mirror"}
+	default:
 		return nil, &BadMetadata{fmt.Sprintf("it serves the domain %.64q, not %s", a.Domain, c.Domain)}
 	}
 	served := make([]bool, len(c.Calls))

@@ -54,9 +54,11 @@ const (
 	// RecordTrap ends the last frame of a replay instead: the code of the Trap.
 	RecordTrap
 	// RecordInput is the input of a replay's frame, if anything changed: for each of the four pads
-	// and the pointer's button, the buttons down, pressed and released, and then the pointer's x
+	// and the mouse, the buttons down, pressed and released, and then the pointer's x
 	// and y, 16 bits each.
 	RecordInput
+	// RecordDevices is the rest of that input, if any of it changed: the keys, the axes, the wheel and the typed text.
+	RecordDevices
 )
 
 // A Record is one entry of a recording.

@@ -38,7 +38,7 @@ func (p Plugin) Identity() host.Identity { return host.Identity{Name: p.Name, Bu
 // Start implements host.Plugin.
 func (p Plugin) Start(ctx context.Context, site host.Site) (host.Endpoint, error) {
 	e := &endpoint{name: p.Name, site: site, done: make(chan struct{})}
-	e.server = plugin.Server{Plugin: p.New(site), Emit: e.queueEvent, Log: site.Log.Named(site.Contract.Domain)}
+	e.server = plugin.Server{Plugin: p.New(site), Emit: e.queueEvent, Log: site.Log.Named(site.Name())}
 	reply, err := e.Await(wire.Hello(site.Contract, site.Setup(p.Settings)))
 	if err == nil {
 		e.announcement, e.served, err = wire.ReadAnnouncement(site.Contract, reply)
@@ -147,5 +147,5 @@ func (e *endpoint) closePlugin() (err error) {
 
 func (e *endpoint) Fail(cause error) *fault.Fault {
 	e.Close()
-	return fault.OfPlugin(cause, e.site.Contract.Domain, e.name)
+	return fault.OfPlugin(cause, e.site.Culprit(e.name))
 }

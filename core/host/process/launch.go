@@ -66,7 +66,7 @@ func launch(p *Process) (*Process, error) {
 	}
 	if err != nil && p.child == nil {
 		p.end(0)
-		return nil, fmt.Errorf("the %s plugin %s can't be started: %w", site.Contract.Domain, plugin.Name, err)
+		return nil, fmt.Errorf("%s can't be started: %w", site.Culprit(plugin.Name), err)
 	}
 	if err != nil {
 		return nil, p.abandon(err)
@@ -134,9 +134,9 @@ func (p *Process) startChild(dir string, env []string) error {
 		if <-launched; p.child == nil {
 			return ""
 		}
-		return p.child.Hint(p.site.Contract.Domain, warning)
+		return p.child.Hint(p.grantName(), warning)
 	}
-	if p.output, launch.Stdout, launch.Stderr, err = newOutput(p.site.Log.Named(p.site.Contract.Domain), hint); err != nil {
+	if p.output, launch.Stdout, launch.Stderr, err = newOutput(p.site.Log.Named(p.grantName()), hint); err != nil {
 		return err
 	}
 	p.cleanUp = append(p.cleanUp, p.output.close)

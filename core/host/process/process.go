@@ -108,7 +108,7 @@ func (p *Process) Greet() error {
 // Info implements host.Endpoint.
 func (p *Process) Info() host.Info {
 	return host.Info{Served: p.Served, ContractVersion: p.Announcement.ContractVersion, Approximate: p.Announcement.Approximate,
-		Pid: p.pid, Confined: p.Confined()}
+		Pid: p.pid, Confined: p.Confined(), Untimed: p.Deadline == wire.Forever}
 }
 
 // Send implements host.Endpoint.
@@ -177,7 +177,7 @@ func (p *Process) end(grace time.Duration) (byItself bool) {
 
 // Fail ends a process whose connection gave an error, and describes that as a Panic.
 func (p *Process) Fail(cause error) *fault.Fault {
-	f := fault.OfPlugin(cause, p.site.Contract.Domain, p.Plugin.Name)
+	f := fault.OfPlugin(cause, p.site.Culprit(p.Plugin.Name))
 	_, refused := errors.AsType[*wire.Refusal](cause)
 	mayBeDying := f.Code == fault.PluginCrashed && !refused && !errors.Is(cause, context.Canceled)
 	grace := time.Duration(0)
@@ -188,7 +188,7 @@ func (p *Process) Fail(cause error) *fault.Fault {
 	f.Ending = "ended by the console"
 	if p.end(grace) {
 		if f.Ending = p.child.Ending(); mayBeDying {
-			f.Message = fmt.Sprintf("the %s plugin %s ended: %s", f.Domain, f.Plugin, f.Ending)
+			f.Message = fmt.Sprintf("%s ended: %s", p.site.Culprit(p.Plugin.Name), f.Ending)
 		}
 	}
 	if p.output != nil {
@@ -196,11 +196,19 @@ func (p *Process) Fail(cause error) *fault.Fault {
 	}
 	switch {
 	case f.Confined && refused:
-		f.Hint = p.child.Hint(f.Domain, append(slices.Clone(f.Stderr), cause.Error())...)
+		f.Hint = p.child.Hint(p.grantName(), append(slices.Clone(f.Stderr), cause.Error())...)
 	case f.Confined && !p.child.WasKilled():
-		f.Hint = p.child.Hint(f.Domain, f.Stderr...)
+		f.Hint = p.child.Hint(p.grantName(), f.Stderr...)
 	}
 	return f
+}
+
+// grantName is what --allow calls the plugin. A filter gets none of its domain's grants, only its own.
+func (p *Process) grantName() string {
+	if p.site.Role == host.Filter {
+		return p.site.Name() + "." + p.Plugin.Name
+	}
+	return p.site.Name()
 }
 
 func (p *Process) abandon(cause error) error { return host.Abandon(p.ctx, p, cause) }

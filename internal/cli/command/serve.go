@@ -2,8 +2,10 @@ package command
 
 import (
 	"github.com/prometeu-go/prometeu/plugins/assets"
+	audiofilters "github.com/prometeu-go/prometeu/plugins/audio/filters"
 	audioheadless "github.com/prometeu-go/prometeu/plugins/audio/headless"
 	fsplugin "github.com/prometeu-go/prometeu/plugins/fs"
+	gfxfilters "github.com/prometeu-go/prometeu/plugins/gfx/filters"
 	gfxheadless "github.com/prometeu-go/prometeu/plugins/gfx/headless"
 	"github.com/prometeu-go/prometeu/plugins/gfx/term"
 	"github.com/prometeu-go/prometeu/plugins/system"
@@ -29,6 +31,13 @@ func servePlugin(args []string) bool {
 	builtin := builtinPlugins[args[1]+" "+args[2]]
 	if builtin != nil {
 		plugin.Serve(builtin())
+		return true
 	}
-	return builtin != nil
+	for _, filter := range map[string][]plugin.Plugin{"gfx": gfxfilters.All(), "audio": audiofilters.All()}[args[1]] {
+		if filter.Name == args[2] {
+			plugin.Serve(filter)
+			return true
+		}
+	}
+	return false
 }

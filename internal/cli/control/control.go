@@ -1,10 +1,11 @@
-// Package control lets ps and swap reach a running console.
+// Package control lets ps, swap, plug and unplug reach a running console.
 //
 // Each console listens on PID.sock in a folder that only its user can enter,
 // and answers one JSON request on each connection. On Windows that file names a port, and a secret.
 package control
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"encoding/json"
@@ -30,10 +31,13 @@ const (
 	maxRequestSize  = 16 << 20
 )
 
-// A request without a swap asks for the status.
+// A request for nothing else asks for the status.
 type request struct {
 	Secret string         `json:"secret,omitempty"`
 	Swap   *config.Choice `json:"swap,omitempty"`
+	// Plug is a field of its own, so that an older console doesn't take it for a swap.
+	Plug   *config.Choice `json:"plug,omitempty"`
+	Unplug *config.Choice `json:"unplug,omitempty"`
 }
 
 type response struct {
@@ -45,7 +49,9 @@ type response struct {
 // A Console is what the socket serves. Its functions are called from many goroutines.
 type Console struct {
 	Status func() *shell.Status
+	// Swap also plugs, if the choice has a role.
 	Swap   func(config.Choice) (time.Duration, error)
+	Unplug func(domain, plugin string) (time.Duration, error)
 }
 
 func socketPath(pid int) (string, error) {
@@ -89,8 +95,10 @@ func (c Console) answer(conn net.Conn, secret string) {
 	if subtle.ConstantTimeCompare([]byte(asked.Secret), []byte(secret)) == 0 {
 		return
 	}
-	if err == nil && asked.Swap != nil {
-		answer.Pause, err = c.Swap(*asked.Swap)
+	if choice := cmp.Or(asked.Swap, asked.Plug); err == nil && choice != nil {
+		answer.Pause, err = c.Swap(*choice)
+	} else if err == nil && asked.Unplug != nil {
+		answer.Pause, err = c.Unplug(asked.Unplug.Domain, asked.Unplug.Plugin)
 	}
 	if err != nil {
 		answer.Error = err.Error()
@@ -163,12 +171,24 @@ func Status(ctx context.Context, pid int) (*shell.Status, error) {
 	return answer.Status, err
 }
 
-// Swap has a console replace a plugin, and tells how long its game paused.
+// Swap has a console replace a plugin, or plug one in if the choice has a role. It tells how long the game paused.
 func Swap(ctx context.Context, pid int, choice config.Choice) (time.Duration, error) {
-	// A suspended console would make the swap whenever it woke, long after the user had given up.
+	if choice.Role != "" {
+		return change(ctx, pid, request{Plug: &choice})
+	}
+	return change(ctx, pid, request{Swap: &choice})
+}
+
+// Unplug has a console remove a filter or a mirror.
+func Unplug(ctx context.Context, pid int, choice config.Choice) (time.Duration, error) {
+	return change(ctx, pid, request{Unplug: &choice})
+}
+
+func change(ctx context.Context, pid int, asked request) (time.Duration, error) {
+	// A suspended console would make the change whenever it woke, long after the user had given up.
 	if _, err := Status(ctx, pid); err != nil {
 		return 0, err
 	}
-	answer, err := exchange(ctx, pid, request{Swap: &choice})
+	answer, err := exchange(ctx, pid, asked)
 	return answer.Pause, err
 }

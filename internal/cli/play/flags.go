@@ -16,6 +16,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/core/session"
 	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/core/storage"
 	"github.com/prometeu-go/prometeu/core/terminal"
@@ -64,6 +65,7 @@ func (f *Flags) Register(cmd *cobra.Command) {
 	flags.StringVar(&o.Files.GIF, "gif", "", "write the last minute to this `file`")
 	flags.StringVar(&o.Files.Report, "report", "", "write how the run ended to this JSON `file`")
 	f.plugins.RegisterUse(flags)
+	f.plugins.RegisterChain(flags)
 	flags.StringArrayVar(&f.swaps, "swap", nil, "swap a plugin just before a frame, as `FRAME:DOMAIN=PLUGIN` (repeatable)")
 	flags.BoolVar(&o.Recover, "recover", false, "after a plugin's Panic, rebuild it and go on")
 	f.plugins.Register(flags)
@@ -71,7 +73,7 @@ func (f *Flags) Register(cmd *cobra.Command) {
 	flags.StringArrayVar(&o.Deny, "deny", nil, "withhold a `capability` from the game (repeatable)")
 	flags.StringVar(&o.Files.Record, "record", "", "write a replay of the game to this `file`")
 	flags.StringVar(&o.Files.Replay, "replay", "", "play a replay `file`; exit 1 at the first frame that differs")
-	flags.StringVar(&o.Files.Input, "input", "", "press pad 0's buttons as this `file` says, in lines such as \"120 right a\"")
+	flags.StringVar(&o.Files.Input, "input", "", "give input as this `file` says, in lines such as \"120 right a key:space\"")
 	flags.Int64Var(&f.seed, "seed", 0, "the random seed `N` (0 when headless, else random)")
 	flags.StringArrayVar(&f.traces, "trace", nil, "write a domain's traffic to a file, as `DOMAIN=FILE` (repeatable)")
 	flags.StringVar(&f.library, "library", "", "the `folder` of cartridges that the hub and games can start")
@@ -87,7 +89,7 @@ func (f *Flags) Register(cmd *cobra.Command) {
 // Prepare turns the flags into a run that only lacks its game.
 func (f *Flags) Prepare(cmd *cobra.Command) (*Run, error) {
 	r := &Run{Context: cmd.Context(), Options: f.options, Stderr: terminal.Writer(os.Stderr),
-		stats: f.stats, everyFrame: f.unpaced, carried: f.Carried}
+		stats: f.stats, everyFrame: f.unpaced, carried: f.Carried, Stages: map[string][]process.Plugin{}}
 	o := &r.Options
 	f.contracts = append(f.contracts, f.Carried.Contracts...)
 	var uses []string
@@ -126,7 +128,7 @@ func (f *Flags) Prepare(cmd *cobra.Command) (*Run, error) {
 	if err := r.config.CheckDomains(DomainNames(o.Contracts)...); err != nil {
 		return nil, command.Usage(err)
 	}
-	if err := errors.Join(r.choosePlugins(), r.findFolders(f.library)); err != nil {
+	if err := errors.Join(r.choosePlugins(), r.chooseChains(), r.chooseInput(), r.findFolders(f.library)); err != nil {
 		return nil, err
 	}
 	r.Guard = r.guardFor(f.contracts)
@@ -204,12 +206,46 @@ func (r *Run) choosePlugins() error {
 	return nil
 }
 
-// tune adds the settings that the flags imply.
-func (r *Run) tune(domain string, plugin process.Plugin) process.Plugin {
-	// Where nothing is confined, a plugin that came in this executable is as safe to run as the executable was.
+// chooseChains finds the filters and the mirrors, and the plugins that render in front of them.
+func (r *Run) chooseChains() error {
+	o := &r.Options
+	o.Chains, o.Renderers = map[string]session.Chain{}, map[string]host.Plugin{}
+	for _, domain := range []string{"gfx", "audio"} {
+		filters, mirrors, err := r.config.Chain(domain)
+		if err != nil {
+			return err
+		}
+		var chain session.Chain
+		for _, filter := range filters {
+			chain.Filters = append(chain.Filters, r.trust(domain, filter))
+		}
+		for _, mirror := range mirrors {
+			chain.Mirrors = append(chain.Mirrors, r.trust(domain, mirror))
+		}
+		o.Chains[domain], r.Stages[domain] = chain, slices.Concat(filters, mirrors)
+		if o.Renderers[domain], err = r.config.Renderer(domain); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Run) chooseInput() (err error) {
+	r.Options.Keymap, r.Options.GamepadMappings, err = r.config.Input()
+	return err
+}
+
+// trust takes a plugin that came in this executable for built in, where nothing is confined: it is as safe to run as the executable was.
+func (r *Run) trust(domain string, plugin process.Plugin) process.Plugin {
 	if plugin.Path != "" && plugin.Path == r.carried.Plugins[domain] && !sandbox.Available().Confines() {
 		plugin.Builtin = true
 	}
+	return plugin
+}
+
+// tune adds the settings that the flags imply.
+func (r *Run) tune(domain string, plugin process.Plugin) process.Plugin {
+	plugin = r.trust(domain, plugin)
 	if domain == "gfx" && r.everyFrame {
 		settings := map[string]string{"every_frame": "true"}
 		maps.Copy(settings, plugin.Settings)

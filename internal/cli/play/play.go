@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/prometeu-go/prometeu/core/fault"
+	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/host/process"
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/core/saves"
@@ -38,16 +39,18 @@ type Run struct {
 	Guard   output.Guard
 	// Chosen gives each domain's first plugin, which --watch follows.
 	Chosen map[string]process.Plugin
-	// Starting, if set, is given the console before it runs. It gives what carries out the requests of prometeu swap.
-	Starting func(*shell.Shell) (Swapper, error)
+	// Stages gives each domain's first filters and mirrors, which it follows too.
+	Stages map[string][]process.Plugin
+	// Starting, if set, is given the console before it runs. It gives what is told of each plugin that is swapped in or plugged.
+	Starting func(*shell.Shell) (Follower, error)
 
 	config            *config.Config
 	carried           Carried
 	stats, everyFrame bool
 }
 
-// A Swapper replaces a domain's plugin, and tells how long the game paused.
-type Swapper func(domain string, plugin process.Plugin) (time.Duration, error)
+// A Follower is told of a plugin that has joined a running console. Its role is empty if it was swapped in.
+type Follower func(domain string, role host.Role, plugin process.Plugin) error
 
 // Play has run take a console to its end, and gives that end as an exit code. run must call starting as shell.Play does.
 func (r *Run) Play(run func(starting func(*shell.Shell) error) error) error {
@@ -59,13 +62,13 @@ func (r *Run) Play(run func(starting func(*shell.Shell) error) error) error {
 	var console *shell.Shell
 	stopServing := func() {}
 	err := run(func(started *shell.Shell) (err error) {
-		swap := func(domain string, plugin process.Plugin) (time.Duration, error) { return started.Swap(domain, plugin) }
+		follow := func(string, host.Role, process.Plugin) error { return nil }
 		if r.Starting != nil {
-			if swap, err = r.Starting(started); err != nil {
+			if follow, err = r.Starting(started); err != nil {
 				return err
 			}
 		}
-		console, stopServing = started, r.serveControl(started, swap)
+		console, stopServing = started, r.serveControl(started, follow)
 		return nil
 	})
 	stopServing()
@@ -90,9 +93,9 @@ type classified interface {
 	Class() fault.Class
 }
 
-// serveControl lets ps and swap reach a console.
-func (r *Run) serveControl(console *shell.Shell, swap Swapper) (stop func()) {
-	stop, err := control.Serve(control.Console{Status: console.Status, Swap: func(choice config.Choice) (time.Duration, error) {
+// serveControl lets ps, swap, plug and unplug reach a console.
+func (r *Run) serveControl(console *shell.Shell, follow Follower) (stop func()) {
+	swap := func(choice config.Choice) (pause time.Duration, err error) {
 		if domains := DomainNames(r.Options.Contracts); !slices.Contains(domains, choice.Domain) {
 			return 0, fmt.Errorf("this console has no domain %q: it has %s", choice.Domain, strings.Join(domains, ", "))
 		}
@@ -100,8 +103,18 @@ func (r *Run) serveControl(console *shell.Shell, swap Swapper) (stop func()) {
 		if err != nil {
 			return 0, err
 		}
-		return swap(choice.Domain, r.tune(choice.Domain, plugin))
-	}})
+		if choice.Role == "" {
+			plugin = r.tune(choice.Domain, plugin)
+			pause, err = console.Swap(choice.Domain, plugin)
+		} else {
+			pause, err = console.Plug(choice.Domain, choice.Role, plugin)
+		}
+		if err != nil {
+			return 0, err
+		}
+		return pause, follow(choice.Domain, choice.Role, plugin)
+	}
+	stop, err := control.Serve(control.Console{Status: console.Status, Swap: swap, Unplug: console.Unplug})
 	if err != nil {
 		r.Options.Log.Warn("ps and swap won't find this console: " + err.Error())
 		return func() {}

@@ -38,22 +38,26 @@ type Project struct {
 	Domain string
 	// ContractFile is set for a domain beyond the five.
 	ContractFile string
+	IsFilter     bool
 }
 
 // Commands gives the commands that test, build, check and run the plugin, indented.
 func (p Project) Commands() string {
-	contractFlag, game := "", ""
+	contractFlag, game, role := "", "", "use"
+	if p.IsFilter {
+		role = "filter"
+	}
 	if p.ContractFile != "" {
 		contractFlag, game = " --contract "+p.ContractFile, " YOUR_GAME"
 	}
 	return fmt.Sprintf(`    go test
     go build -o %[1]s .
     prometeu plugin check %[2]s ./%[1]s%[3]s
-    prometeu run%[4]s --use %[2]s=./%[1]s%[3]s
-`, p.Name, p.Domain, contractFlag, game)
+    prometeu run%[4]s --%[5]s %[2]s=./%[1]s%[3]s
+`, p.Name, p.Domain, contractFlag, game, role)
 }
 
-// Create writes a plugin for a domain into folder, which must be new or empty, and names it after the folder.
+// Create writes a plugin for a contract, a domain's or its filters', into folder, which must be new or empty, and names it after the folder.
 func Create(c *contract.Contract, folder string) (Project, error) {
 	absolute, err := filepath.Abs(folder)
 	if err == nil {
@@ -62,10 +66,14 @@ func Create(c *contract.Contract, folder string) (Project, error) {
 	if err != nil {
 		return Project{}, err
 	}
-	project := Project{Name: plainName(filepath.Base(absolute), c.Domain), Domain: c.Domain}
+	domain, isFilter := strings.CutSuffix(c.Domain, contract.FilterSuffix)
+	if isFilter = isFilter && contract.Filter(domain) == c; !isFilter {
+		domain = c.Domain
+	}
+	project := Project{Name: plainName(filepath.Base(absolute), domain), Domain: domain, IsFilter: isFilter}
 	out := files{}
 	mainTemplate := c.Domain
-	if contract.Builtin(c.Domain) == nil {
+	if contract.Builtin(domain) == nil {
 		mainTemplate, project.ContractFile = "other", c.Domain+".json"
 		err = out.addDomain(c, project.ContractFile)
 	}

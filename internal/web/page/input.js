@@ -3,16 +3,26 @@
 /** A pad's buttons, in the order of their bits. */
 const BUTTONS = ["up", "down", "left", "right", "a", "b", "x", "y", "l", "r", "start", "select"];
 
-/** @type {Record<string, string>} Keys go by their place on the keyboard, as in a window. */
-const KEY_BUTTONS = {
-  ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right", KeyZ: "a", KeyX: "b", KeyA: "x", KeyS: "y",
-  KeyQ: "l", KeyW: "r", Enter: "start", NumpadEnter: "start", Backspace: "select",
+/** @type {Record<string, string>} The keys whose names can't be worked out from their codes. */
+const KEY_NAMES = {
+  NumpadAdd: "keypad_plus", NumpadSubtract: "keypad_minus", NumpadMultiply: "keypad_times", NumpadDecimal: "keypad_period",
+  Quote: "apostrophe", Backquote: "grave",
 };
 
-/** @type {Record<string, string>} */
-const HOTKEYS = { KeyP: "pause", KeyN: "step", F3: "stats", Escape: "escape" };
+/** These stay the browser's: reload, full screen and its tools. */
+const BROWSER_KEYS = ["F5", "F11", "F12"];
 
-const SCROLLING_KEYS = ["Space", "PageUp", "PageDown", "Home", "End"];
+/** A wheel's notch, in pixels, lines and pages. */
+const NOTCH = [100, 3, 1];
+
+/**
+ * The console's name for a key's place on the keyboard.
+ * @param {string} code
+ */
+function keyName(code) {
+  const words = code.replace(/^(Key|Arrow)/, "").replace(/^Numpad/, "Keypad").replace(/^(.+)(Left|Right)$/, "$2$1");
+  return KEY_NAMES[code] ?? words.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
+}
 
 /** The buttons of the standard gamepad, in its order. */
 const GAMEPAD_BUTTONS = ["a", "b", "x", "y", "l", "r", "l", "r", "select", "start", "", "", "up", "down", "left", "right"];
@@ -37,6 +47,32 @@ function gamepadButtons(pad) {
   return pad.buttons.reduce((held, button, index) => held | (button.pressed ? bitOf(GAMEPAD_BUTTONS[index]) : 0), stick);
 }
 
+/** @param {Gamepad} pad */
+function gamepadAxes(pad) {
+  return [...[0, 1, 2, 3].map((axis) => pad.axes[axis] ?? 0), ...[6, 7].map((trigger) => pad.buttons[trigger]?.value ?? 0)];
+}
+
+/** @param {GameConsole} game */
+function listenForKeys(game) {
+  /** @type {Set<string>} */
+  const held = new Set();
+  /** @param {string} code */
+  const release = (code) => held.delete(code) && game.key(keyName(code), false);
+  addEventListener("keydown", (event) => {
+    const { code, key } = event;
+    if (event.altKey && code === "Enter") return toggleFullScreen();
+    if (event.metaKey || BROWSER_KEYS.includes(code) || event.target instanceof HTMLButtonElement) return;
+    const isShortcut = (event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
+    if (!isShortcut) event.preventDefault();
+    held.add(code);
+    game.key(keyName(code), true);
+    if (!isShortcut && [...key].length === 1) game.text(key);
+  });
+  addEventListener("keyup", ({ code }) => release(code));
+  // A key that is let go elsewhere is never heard of.
+  addEventListener("blur", () => held.forEach(release));
+}
+
 /**
  * What a finger holds where it is now, so that it can slide from one button to the next.
  * @param {PointerEvent} touch
@@ -54,30 +90,21 @@ function touchedButtons({ clientX, clientY }) {
  * @param {GameConsole} game
  */
 function listenForInput(game) {
-  /** @type {Map<string | number, number>} What each key and each finger holds on pad 0. */
+  /** @type {Map<number, number>} What each finger holds on pad 0. */
   const holders = new Map();
-  const gamepads = [0, 0, 0, 0], reported = [0, 0, 0, 0];
+  const gamepads = [0, 0, 0, 0], reported = [0, 0, 0, 0], reportedAxes = ["", "", "", ""];
   const report = () => gamepads.forEach((held, index) => {
     if (index === 0) holders.forEach((more) => (held |= more));
     if (held !== reported[index]) game.pad(index, (reported[index] = held));
   });
-  /** @param {string | number} holder @param {number | null} held */
+  /** @param {number} holder @param {number | null} held */
   const hold = (holder, held) => {
     if (held === null) holders.delete(holder);
     else holders.set(holder, held);
     report();
   };
 
-  addEventListener("keydown", (event) => {
-    const { code } = event;
-    if (event.altKey && code === "Enter") toggleFullScreen();
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLButtonElement) return;
-    if (code in KEY_BUTTONS || code in HOTKEYS || SCROLLING_KEYS.includes(code)) event.preventDefault();
-    if (code in KEY_BUTTONS) hold(code, bitOf(KEY_BUTTONS[code]));
-    else if (code in HOTKEYS && (!event.repeat || code === "KeyN")) game.hotkey(HOTKEYS[code]);
-  });
-  addEventListener("keyup", ({ code }) => hold(code, null));
-  // A key that is let go elsewhere is never heard of.
+  listenForKeys(game);
   addEventListener("blur", () => [...holders.keys()].forEach((holder) => hold(holder, null)));
 
   /** @param {PointerEvent} event */
@@ -91,12 +118,21 @@ function listenForInput(game) {
       const box = element("screen").getBoundingClientRect();
       const x = (event.clientX - box.x) / box.width, y = (event.clientY - box.y) / box.height;
       game.pointer(Math.floor(x * WIDTH), Math.floor(y * HEIGHT), isDown);
+      game.mouse((event.buttons & 2) !== 0, (event.buttons & 4) !== 0);
     }
   };
   for (const type of /** @type {const} */ (["pointerdown", "pointermove", "pointerup", "pointercancel"])) {
     document.documentElement.addEventListener(type, onPointer);
   }
-  addEventListener("contextmenu", (event) => document.body.classList.contains("touch") && event.preventDefault());
+  addEventListener("contextmenu", (event) => event.preventDefault());
+  let turned = 0;
+  addEventListener("wheel", (event) => {
+    if (event.ctrlKey) return; // That zooms.
+    event.preventDefault();
+    turned -= event.deltaY / NOTCH[event.deltaMode];
+    game.wheel(Math.trunc(turned));
+    turned %= 1;
+  }, { passive: false });
 
   /** @type {(number | undefined)[]} Each gamepad keeps its pad until it is pulled out, and a new one takes the first that is free. */
   let seats = [undefined, undefined, undefined, undefined];
@@ -107,6 +143,9 @@ function listenForInput(game) {
     seats.forEach((seated, index) => {
       const pad = plugged.find((each) => each.index === seated);
       gamepads[index] = pad ? gamepadButtons(pad) : 0;
+      const axes = pad ? gamepadAxes(pad) : [];
+      if (String(axes) !== reportedAxes[index]) game.gamepad(index, axes);
+      reportedAxes[index] = String(axes);
     });
     report();
   };

@@ -6,7 +6,12 @@ interface GameConsole {
   refresh(milliseconds: number): void;
   pad(index: number, held: number): void;
   pointer(x: number, y: number, down: boolean): void;
-  hotkey(name: string): void;
+  /** The sticks and then the triggers, or none if the pad has no gamepad. */
+  gamepad(index: number, axes: number[]): void;
+  mouse(right: boolean, middle: boolean): void;
+  wheel(notches: number): void;
+  key(name: string, down: boolean): void;
+  text(typed: string): void;
   showProblem(text: string): void;
 }
 

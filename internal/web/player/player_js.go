@@ -46,12 +46,27 @@ func Serve() {
 			p.pacer.refresh(time.Duration(args[0].Float() * float64(time.Millisecond)))
 			p.shell.Wake()
 		}),
-		"pad":         p.whilePlaying(func(args []js.Value) { p.input.Pad(args[0].Int(), gfx.Buttons(args[1].Int())) }),
-		"pointer":     p.whilePlaying(func(args []js.Value) { p.input.Pointer(args[0].Int(), args[1].Int(), args[2].Bool()) }),
-		"hotkey":      p.whilePlaying(func(args []js.Value) { p.input.Hotkey(gfx.Hotkey(args[0].String())) }),
+		"pad":     p.whilePlaying(func(args []js.Value) { p.input.Pad(args[0].Int(), gfx.Buttons(args[1].Int())) }),
+		"pointer": p.whilePlaying(func(args []js.Value) { p.input.Pointer(args[0].Int(), args[1].Int(), args[2].Bool()) }),
+		"gamepad": p.whilePlaying(func(args []js.Value) { p.input.Gamepad(args[0].Int(), gamepadOf(args[1])) }),
+		"mouse": p.whilePlaying(func(args []js.Value) {
+			p.input.Mouse(gfx.MouseRight, args[0].Bool())
+			p.input.Mouse(gfx.MouseMiddle, args[1].Bool())
+		}),
+		"wheel":       p.whilePlaying(func(args []js.Value) { p.input.Wheel(args[0].Int()) }),
+		"key":         p.whilePlaying(func(args []js.Value) { p.input.Key(gfx.Key(args[0].String()), args[1].Bool()) }),
+		"text":        p.whilePlaying(func(args []js.Value) { p.input.Text(args[0].String()) }),
 		"showProblem": p.whilePlaying(func(args []js.Value) { go p.shell.ShowProblem(args[0].String()) }),
 	})
 	select {}
+}
+
+func gamepadOf(axes js.Value) gfx.Gamepad {
+	if axes.Length() == 0 {
+		return gfx.Gamepad{}
+	}
+	at := func(index int) float64 { return axes.Index(index).Float() }
+	return gfx.Gamepad{Connected: true, LeftX: at(0), LeftY: at(1), RightX: at(2), RightY: at(3), LeftTrigger: at(4), RightTrigger: at(5)}
 }
 
 func (p *player) whilePlaying(call func(args []js.Value)) js.Func {

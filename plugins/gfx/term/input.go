@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/prometeu-go/prometeu/sdk/gfx"
 )
@@ -16,11 +17,8 @@ const escapeDelay = 50 * time.Millisecond
 
 const controlL = 0x0C
 
-// The kinds of key event, in terminals that have the kitty keyboard protocol. Others send only presses.
-const (
-	eventRepeat  = 2
-	eventRelease = 3
-)
+// eventRelease is a kind of key event, in terminals that have the kitty keyboard protocol. Others send only presses.
+const eventRelease = 3
 
 // listen turns the terminal's input into the console's, until the input ends.
 func (t *terminal) listen(in io.Reader) {
@@ -36,10 +34,10 @@ func (t *terminal) listen(in io.Reader) {
 		select {
 		case chunk, isOpen := <-chunks:
 			if !isOpen {
-				t.console.Pad(0, 0)
+				t.keyboard.releaseAll()
 				return
 			}
-			if unread, unfinished = t.handleAll(append(unread, chunk...)), nil; len(unread) == 1 {
+			if unread, unfinished = t.handleAll(append(unread, chunk...)), nil; string(unread) == string(rune(escape)) {
 				unfinished = time.After(escapeDelay)
 			}
 		case <-unfinished:
@@ -47,7 +45,6 @@ func (t *terminal) listen(in io.Reader) {
 			unread = nil
 		case now := <-expiry:
 			t.keyboard.expire(now)
-			t.console.Pad(0, t.keyboard.held())
 		}
 	}
 }
@@ -83,7 +80,9 @@ func (t *terminal) handle(next token) {
 	case next == token{final: controlL} && screen != nil:
 		t.startAfresh(screen.cells)
 	case !next.isSequence:
-		t.onKey(characterKey(rune(next.final)), 0)
+		if t.onKey(characterKey(next.final), 0); unicode.IsPrint(next.final) && next.final != utf8.RuneError {
+			t.console.Text(string(next.final))
+		}
 	case next.final == 't' && next.number(0, 0) == sizeReport:
 		t.startAfresh(image.Pt(next.number(2, 0), next.number(1, 0)))
 	case next.final == 'n':
@@ -96,8 +95,10 @@ func (t *terminal) handle(next token) {
 		t.console.Quit() // A terminal that encodes Ctrl-C this way raises no signal for it.
 	default:
 		t.onKey(sequenceKey(next), next.number(1, 1))
+		if text := next.number(2, 0); next.final == 'u' && text != 0 {
+			t.console.Text(string(rune(text)))
+		}
 	}
-	t.console.Pad(0, t.keyboard.held())
 }
 
 func hasControl(key token) bool {
@@ -105,53 +106,30 @@ func hasControl(key token) bool {
 	return (max(key.number(1, 0), 1)-1)&control != 0
 }
 
-func (t *terminal) onKey(pressed key, event int) {
-	switch {
-	case pressed.button != 0 && event == eventRelease:
-		t.keyboard.release(pressed.button)
-	case pressed.button != 0:
-		t.keyboard.press(pressed.button, time.Now())
-	case pressed.hotkey != "" && event != eventRelease && (event != eventRepeat || pressed.hotkey == gfx.HotkeyStep):
-		t.console.Hotkey(pressed.hotkey)
+func (t *terminal) onKey(key gfx.Key, event int) {
+	if key != "" && event == eventRelease {
+		t.keyboard.release(key)
+	} else if key != "" {
+		t.keyboard.press(key, time.Now())
 	}
 }
 
 func (t *terminal) onMouse(report token, screen *screen) {
-	const leftButton, modifiersAndMotion = 0, 4 | 8 | 16 | 32
-	if report.number(0, 0)&^modifiersAndMotion == leftButton {
-		t.pointerDown = report.final == 'M'
+	const left, middle, right, wheelUp, wheelDown, modifiersAndMotion = 0, 1, 2, 64, 65, 4 | 8 | 16 | 32
+	button, isDown := report.number(0, 0)&^modifiersAndMotion, report.final == 'M'
+	if button == left {
+		t.pointerDown = isDown
 	}
 	x, y := screen.pixelAt(report.number(1, 0), report.number(2, 0))
 	t.console.Pointer(x, y, t.pointerDown)
-}
-
-// key is what a key is for, if anything.
-type key struct {
-	button gfx.Buttons
-	hotkey gfx.Hotkey
-}
-
-func characterKey(character rune) key {
-	return map[rune]key{
-		'z': {button: gfx.ButtonA}, 'x': {button: gfx.ButtonB}, 'a': {button: gfx.ButtonX}, 's': {button: gfx.ButtonY},
-		'q': {button: gfx.ButtonL}, 'w': {button: gfx.ButtonR},
-		'\r': {button: gfx.ButtonStart}, '\n': {button: gfx.ButtonStart}, '\b': {button: gfx.ButtonSelect},
-		0x7F: {button: gfx.ButtonSelect},
-		'p':  {hotkey: gfx.HotkeyPause}, 'n': {hotkey: gfx.HotkeyStep}, escape: {hotkey: gfx.HotkeyEscape},
-	}[unicode.ToLower(character)]
-}
-
-func sequenceKey(sequence token) key {
-	switch sequence.final {
-	case 'u':
-		return characterKey(rune(sequence.number(0, 0)))
-	case '~': // F3, F5, F6, F7 and F8
-		return key{hotkey: map[int]gfx.Hotkey{
-			13: gfx.HotkeyStats, 15: gfx.HotkeyPause, 17: gfx.HotkeyStep, 18: gfx.HotkeyScreenshot, 19: gfx.HotkeyGIF,
-		}[sequence.number(0, 0)]}
+	switch button {
+	case middle:
+		t.console.Mouse(gfx.MouseMiddle, isDown)
+	case right:
+		t.console.Mouse(gfx.MouseRight, isDown)
+	case wheelUp:
+		t.console.Wheel(1)
+	case wheelDown:
+		t.console.Wheel(-1)
 	}
-	return map[byte]key{
-		'A': {button: gfx.ButtonUp}, 'B': {button: gfx.ButtonDown}, 'C': {button: gfx.ButtonRight}, 'D': {button: gfx.ButtonLeft},
-		'R': {hotkey: gfx.HotkeyStats},
-	}[sequence.final]
 }

@@ -2,6 +2,7 @@ package term
 
 import (
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/prometeu-go/prometeu/sdk/gfx"
@@ -14,69 +15,77 @@ const (
 	carryOn = 700 * time.Millisecond
 )
 
-const (
-	vertical   = gfx.ButtonUp | gfx.ButtonDown
-	horizontal = gfx.ButtonLeft | gfx.ButtonRight
-)
+var opposites = map[gfx.Key]gfx.Key{"up": "down", "down": "up", "left": "right", "right": "left"}
 
-// keyboard works out which buttons are held. Most terminals send a key's press and its repeats
+// tapped lists the keys that are the console's by default. Each press of one counts, however soon it follows the last.
+var tapped = append([]gfx.Key{"escape", "p", "n"}, gfx.FunctionKeys...)
+
+// keyboard works out which keys are held. Most terminals send a key's press and its repeats
 // but never its release, so a key is let go when they stop. Once the terminal has reported
 // a key's release, that key is no longer guessed at.
 type keyboard struct {
-	hold            time.Duration
-	expiries        map[gfx.Buttons]time.Time // of each button that is held by guess
-	heldForSure     gfx.Buttons
-	reportsReleases gfx.Buttons
-	repeating       gfx.Buttons // the last key, if it has repeated
+	hold   time.Duration
+	report func(key gfx.Key, down bool)
+	// expiries has each key that is held. The time is zero for one that is no guess.
+	expiries        map[gfx.Key]time.Time
+	reportsReleases map[gfx.Key]bool
+	repeating       gfx.Key // the last key, if it has repeated
 }
 
-func (k *keyboard) held() gfx.Buttons {
-	held := k.heldForSure
-	for button := range k.expiries {
-		held |= button
-	}
-	return held
+func newKeyboard(hold time.Duration, report func(gfx.Key, bool)) *keyboard {
+	return &keyboard{hold: hold, report: report, expiries: map[gfx.Key]time.Time{}, reportsReleases: map[gfx.Key]bool{}}
 }
 
-func (k *keyboard) press(button gfx.Buttons, now time.Time) {
-	if k.reportsReleases&button != 0 {
-		k.heldForSure |= button
+func (k *keyboard) isGuessed(key gfx.Key) bool { return !k.expiries[key].IsZero() }
+
+func (k *keyboard) press(key gfx.Key, now time.Time) {
+	k.report(key, true)
+	if k.reportsReleases[key] {
+		k.expiries[key] = time.Time{}
 		return
 	}
-	if k.expiries == nil {
-		k.expiries = map[gfx.Buttons]time.Time{}
-	}
 	// Only the last key repeats, so the silence of a direction that was held says nothing.
-	if _, isHeld := k.expiries[k.repeating]; isHeld && k.repeating != button && k.repeating&(vertical|horizontal) != 0 {
+	if k.isGuessed(k.repeating) && k.repeating != key && opposites[k.repeating] != "" {
 		k.expiries[k.repeating] = now.Add(carryOn)
 	}
-	k.repeating = button & k.held()
-	for _, axis := range []gfx.Buttons{vertical, horizontal} {
-		if axis&button != 0 {
-			delete(k.expiries, axis&^button)
-		}
+	if k.repeating = ""; k.isGuessed(key) {
+		k.repeating = key
 	}
-	k.expiries[button] = now.Add(k.hold)
+	if k.isGuessed(opposites[key]) {
+		k.letGo(opposites[key])
+	}
+	if k.expiries[key] = now.Add(k.hold); slices.Contains(tapped, key) {
+		k.letGo(key)
+	}
 }
 
-func (k *keyboard) release(button gfx.Buttons) {
-	k.reportsReleases |= button
-	k.heldForSure &^= button
-	delete(k.expiries, button)
+func (k *keyboard) release(key gfx.Key) {
+	k.reportsReleases[key] = true
+	k.letGo(key)
+}
+
+func (k *keyboard) letGo(key gfx.Key) {
+	delete(k.expiries, key)
+	k.report(key, false)
 }
 
 func (k *keyboard) releaseAll() {
-	k.heldForSure = 0
-	clear(k.expiries)
+	for _, key := range slices.Sorted(maps.Keys(k.expiries)) {
+		k.letGo(key)
+	}
 }
 
 func (k *keyboard) expire(now time.Time) {
-	maps.DeleteFunc(k.expiries, func(_ gfx.Buttons, expiry time.Time) bool { return !expiry.After(now) })
+	for key, expiry := range k.expiries {
+		if k.isGuessed(key) && !expiry.After(now) {
+			k.letGo(key)
+		}
+	}
 }
 
 func (k *keyboard) nextExpiry() (next time.Time, isAny bool) {
-	for _, expiry := range k.expiries {
-		if !isAny || expiry.Before(next) {
+	for key, expiry := range k.expiries {
+		if k.isGuessed(key) && (!isAny || expiry.Before(next)) {
 			next, isAny = expiry, true
 		}
 	}

@@ -49,7 +49,7 @@ func newPlugin(connect func() (io.Reader, io.Writer, error)) plugin.Plugin {
 		if err != nil {
 			return nil, err
 		}
-		t := &terminal{console: console, link: newLink(out), keyboard: keyboard{hold: hold}}
+		t := &terminal{console: console, link: newLink(out), keyboard: newKeyboard(hold, console.Key)}
 		go t.listen(in)
 		return t, nil
 	}, holdSetting)
@@ -61,7 +61,7 @@ type terminal struct {
 	link    *link
 
 	// These belong to the goroutine that listens.
-	keyboard    keyboard
+	keyboard    *keyboard
 	pointerDown bool
 
 	// mutex guards the screen pointer, which the goroutine that reads the terminal replaces while another shows frames.

@@ -3,7 +3,9 @@ package term
 import (
 	"image"
 	"io"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,15 +38,14 @@ func start(t *testing.T, hold string) (console *gfxtest.Console, typed func(stri
 
 func TestKeysBecomeEvents(t *testing.T) {
 	for input, want := range map[string][]string{
-		"zXaSqw\r\x7f": {"pad 0 16", "pad 0 48", "pad 0 112",
-			"pad 0 240", "pad 0 496", "pad 0 1008", "pad 0 2032", "pad 0 4080"},
-		"\x1b[A\x1bOC\x1b[1;2B\x1b[O": {"pad 0 1", "pad 0 9", "pad 0 10", "pad 0 0"},
-		"p\x1b[17~\x1b[18~\x1b[19~\x1bOR\x1b": {"hotkey pause", "hotkey step",
-			"hotkey screenshot", "hotkey gif", "hotkey stats", "hotkey escape"},
-		"\x1b[<0;11;6M\x1b[<32;12;6M\x1b[<0;12;6m\x1b[<64;320;90M": {"pointer 10 11 1", "pointer 11 11 1",
-			"pointer 11 11 0", "pointer 319 179 0"},
-		"z\x1b[122;1:3u\x1b[15;1:3~\x1b[99;5u":          {"pad 0 16", "pad 0 0", "quit"},
-		"é\x1bz\x1b[99999999999999999999;;:~\x1b[\x00x": {"pad 0 32"},
+		"zX\r\x7f":                    {"key z 1 0", "text z", "key x 1 0", "text X", "key enter 1 0", "key backspace 1 0"},
+		"\x1b[A\x1bOC\x1b[1;2B\x1b[O": {"key up 1 0", "key right 1 0", "key down 1 0", "key up 0 0", "key down 0 0", "key right 0 0"},
+		"\x1b[17~\x1b[17~\x1bOR\x1b": {"key f6 1 0", "key f6 0 0", "key f6 1 0", "key f6 0 0",
+			"key f3 1 0", "key f3 0 0", "key escape 1 0", "key escape 0 0"},
+		"\x1b[<0;11;6M\x1b[<32;12;6M\x1b[<0;12;6m\x1b[<64;320;90M\x1b[<2;320;90M": {"pointer 10 11 1", "pointer 11 11 1",
+			"pointer 11 11 0", "pointer 319 179 0", "wheel 1", "mouse 1 1"},
+		"zz\x1b[122;1:3u\x1b[15;1:3~\x1b[99;5u":             {"key z 1 0", "text z", "key z 1 1", "text z", "key z 0 0", "quit"},
+		"é\x1bz\x1b[99999999999999999999;;:~\x1b[\x00\xff?": {"text é", "key slash 1 0", "text ?"},
 	} {
 		console, typed, _ := start(t, "60000")
 		typed(input)
@@ -54,45 +55,48 @@ func TestKeysBecomeEvents(t *testing.T) {
 
 func TestSequenceMayComeInPieces(t *testing.T) {
 	console, typed, _ := start(t, "60000")
-	for _, piece := range []string{"\x1b[", "1", "5", "~"} {
+	for _, piece := range []string{"\xc5", "\xbc", "\x1b[", "1", "5", "~"} {
 		typed(piece)
 	}
-	console.Expect("hotkey pause")
+	console.Expect("text ż", "key f5 1 0", "key f5 0 0")
 }
 
 func TestKeyComesUpByItself(t *testing.T) {
 	console, typed, _ := start(t, "20")
 	typed("z")
-	console.Expect("pad 0 16", "pad 0 0")
+	console.Expect("key z 1 0", "text z", "key z 0 0")
 }
 
 func TestKeyboardGuessesWhatIsHeld(t *testing.T) {
-	const right, jump = gfx.ButtonRight, gfx.ButtonA
-	keys, start := keyboard{hold: defaultHold}, time.Now()
+	held := map[string]bool{}
+	keys, start := newKeyboard(defaultHold, func(key gfx.Key, down bool) { held[string(key)] = down }), time.Now()
 	for _, step := range []struct {
-		at                   time.Duration
-		press, release, want gfx.Buttons
+		at             time.Duration
+		press, release gfx.Key
+		want           string
 	}{
-		{at: 0, press: right, want: right},
-		{at: 100, press: jump, want: right | jump},
-		{at: 200, want: jump}, // a tap is not carried on
-		{at: 300, press: right, want: right},
-		{at: 340, press: right, want: right},
-		{at: 380, press: jump, want: right | jump},
-		{at: 900, want: right}, // a held direction is
-		{at: 950, press: gfx.ButtonLeft, want: gfx.ButtonLeft},
-		{at: 960, release: gfx.ButtonLeft},
-		{at: 970, press: gfx.ButtonLeft, want: gfx.ButtonLeft},
-		{at: 9000, want: gfx.ButtonLeft}, // this terminal reports releases
-		{at: 9001, release: gfx.ButtonLeft},
+		{at: 0, press: "right", want: "right"},
+		{at: 100, press: "z", want: "right z"},
+		{at: 200, want: "z"}, // a tap is not carried on
+		{at: 300, press: "right", want: "right"},
+		{at: 340, press: "right", want: "right"},
+		{at: 380, press: "z", want: "right z"},
+		{at: 900, want: "right"}, // a held direction is
+		{at: 950, press: "left", want: "left"},
+		{at: 960, release: "left"},
+		{at: 970, press: "left", want: "left"},
+		{at: 9000, want: "left"}, // this terminal reports releases
+		{at: 9001, release: "left"},
 	} {
 		now := start.Add(step.at * time.Millisecond)
 		keys.expire(now)
-		if step.press != 0 {
+		if step.press != "" {
 			keys.press(step.press, now)
 		}
-		if keys.release(step.release); keys.held() != step.want {
-			t.Fatalf("at %d ms, %012b is held, want %012b", step.at, keys.held(), step.want)
+		keys.release(step.release)
+		maps.DeleteFunc(held, func(_ string, down bool) bool { return !down })
+		if got := strings.Join(slices.Sorted(maps.Keys(held)), " "); got != step.want {
+			t.Fatalf("at %d ms, %q is held, want %q", step.at, got, step.want)
 		}
 	}
 }
@@ -132,7 +136,7 @@ func TestOnlyChangedCellsAreSent(t *testing.T) {
 func TestTerminalThatFallsBehindGetsOnlyTheLatestFrame(t *testing.T) {
 	console, typed, output := start(t, "20")
 	typed("\x1b[0np")
-	console.Expect("hotkey pause")
+	console.Expect("key p 1 0", "key p 0 0", "text p")
 	random := rand.New(rand.NewPCG(1, 1))
 	noise := func(batch *gfx.Batch) {
 		for x := range int64(gfx.Width) {

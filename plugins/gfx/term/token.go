@@ -3,6 +3,7 @@ package term
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -11,20 +12,21 @@ const (
 	maxSequence = 64
 )
 
-// token is one thing that a terminal sent: a plain byte, or a control sequence.
+// token is one thing that a terminal sent: a character, or a control sequence.
 type token struct {
 	isSequence bool
-	final      byte // the plain byte, or the sequence's last
+	final      rune // the character, or the sequence's last
 	parameters string
 }
 
 // nextToken splits a token off the input. Its size is 0 if the input may be only the start of one.
 func nextToken(input []byte) (next token, size int) {
 	switch {
-	case len(input) == 0, len(input) == 1 && input[0] == escape:
+	case len(input) == 0, len(input) == 1 && input[0] == escape, !utf8.FullRune(input):
 		return token{}, 0
 	case input[0] != escape, input[1] == escape:
-		return token{final: input[0]}, 1
+		character, size := utf8.DecodeRune(input)
+		return token{final: character}, size
 	case input[1] != '[' && input[1] != 'O':
 		return token{}, 2 // a key with Alt
 	}
@@ -33,7 +35,7 @@ func nextToken(input []byte) (next token, size int) {
 			return token{}, i // a sequence that broke off
 		}
 		if input[i] >= '@' {
-			return token{isSequence: true, final: input[i], parameters: string(input[2:i])}, i + 1
+			return token{isSequence: true, final: rune(input[i]), parameters: string(input[2:i])}, i + 1
 		}
 	}
 	return token{}, 0
@@ -47,6 +49,6 @@ func (t token) number(parameter, part int) int {
 		}
 		return ""
 	}
-	number, _ := strconv.ParseUint(field(field(strings.TrimPrefix(t.parameters, "<"), ";", parameter), ":", part), 10, 16)
+	number, _ := strconv.ParseUint(field(field(strings.TrimPrefix(t.parameters, "<"), ";", parameter), ":", part), 10, 21)
 	return int(number)
 }

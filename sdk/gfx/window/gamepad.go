@@ -18,6 +18,7 @@ type gamepad struct {
 	plugged  bool
 	joystick glfw.Joystick
 	held     gfx.Buttons
+	analog   gfx.Gamepad
 }
 
 // gamepads seats joysticks. Each keeps its pad until it is pulled out, and a new one takes the first that is free.
@@ -52,9 +53,11 @@ func readJoysticks() []gamepad {
 		}
 		pad := gamepad{plugged: true, joystick: joystick}
 		if state := joystick.GetGamepadState(); state != nil {
-			pad.held = mappedButtons(state)
+			pad.held, pad.analog = mappedButtons(state), mappedAxes(state.Axes)
 		} else if buttons := joystick.GetButtons(); len(buttons) > 0 {
-			pad.held = unmappedButtons(buttons, joystick.GetAxes(), joystick.GetHats())
+			axes := [6]float32{glfw.AxisLeftTrigger: -1, glfw.AxisRightTrigger: -1}
+			copy(axes[:2], joystick.GetAxes())
+			pad.held, pad.analog = unmappedButtons(buttons, axes[:], joystick.GetHats()), mappedAxes(axes)
 		} else {
 			continue // It was pulled out just now, or is no pad: a laptop's tilt sensor, say.
 		}
@@ -73,6 +76,14 @@ func mappedButtons(state *glfw.GamepadState) gfx.Buttons {
 	}
 	return pressed(state.Buttons[:], order[:]) | stick(state.Axes[glfw.AxisLeftX], state.Axes[glfw.AxisLeftY]) |
 		when(state.Axes[glfw.AxisLeftTrigger] > tilt, gfx.ButtonL) | when(state.Axes[glfw.AxisRightTrigger] > tilt, gfx.ButtonR)
+}
+
+// mappedAxes moves the triggers' rest from -1 to 0.
+func mappedAxes(axes [6]float32) gfx.Gamepad {
+	at := func(axis glfw.GamepadAxis) float64 { return float64(axes[axis]) }
+	return gfx.Gamepad{Connected: true,
+		LeftX: at(glfw.AxisLeftX), LeftY: at(glfw.AxisLeftY), RightX: at(glfw.AxisRightX), RightY: at(glfw.AxisRightY),
+		LeftTrigger: (at(glfw.AxisLeftTrigger) + 1) / 2, RightTrigger: (at(glfw.AxisRightTrigger) + 1) / 2}
 }
 
 // unmappedButtons reads a pad that GLFW has no mapping for, in the order that most pads have.

@@ -15,7 +15,9 @@
 package window
 
 import (
+	"maps"
 	"runtime"
+	"slices"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
@@ -34,16 +36,29 @@ type Options struct {
 	//
 	//	uniform sampler2D screen; // the frame, unfiltered
 	//	uniform float scale;      // the window's pixels across one of the frame's
+	//	uniform float time;       // seconds since the plugin started
 	//	varying vec2 position;    // from (0, 0) at the picture's top left corner to (1, 1)
 	//
 	// It changes only what the player sees. Screenshots and hashes are of the game's own pixels.
 	Shader string
+	// Settings lists further float uniforms, with their defaults. A player sets each by its name, with --set.
+	Settings Uniforms
+	// OnFrame, if set, is called before each frame is painted. It may change the frame and the uniforms.
+	OnFrame func(frame *gfx.Frame, uniforms Uniforms)
 }
 
 // Serve is the plugin's main function, and must be called from main.
 // If OpenGL's driver crashes as it starts, the program is executed again, so main does twice what it does before Serve.
 func Serve(options Options) {
+	if plugin.IsProbed() { // A test has neither the main thread nor, perhaps, a display.
+		plugin.Serve(options.plugin(func(*gfx.Console) (gfx.Display, error) { return nil, nil }))
+	}
 	serve(options, plugin.Serve)
+}
+
+func (o Options) plugin(open func(*gfx.Console) (gfx.Display, error)) plugin.Plugin {
+	settings := slices.AppendSeq([]string{scaleSetting, fullscreenSetting, openGLSetting}, maps.Keys(o.Settings))
+	return gfx.NewPlugin(o.Name, open, settings...)
 }
 
 func serve(options Options, servePlugin func(plugin.Plugin)) {
@@ -67,7 +82,7 @@ func serve(options Options, servePlugin func(plugin.Plugin)) {
 	}
 	served := make(chan struct{})
 	go func() {
-		servePlugin(gfx.NewPlugin(options.Name, open, scaleSetting, fullscreenSetting, openGLSetting))
+		servePlugin(options.plugin(open))
 		close(served)
 	}()
 	for {

@@ -27,7 +27,7 @@ void main() { gl_FragColor = texture2D(screen, position); }
 
 // newSurface draws with OpenGL. But where a machine has no GPU, OpenGL is emulated at a
 // great cost, and a window with no shader goes around it if the system lets it.
-func newSurface(blank blank, console *gfx.Console, shader string) (surface, error) {
+func newSurface(blank blank, console *gfx.Console, shader string, uniforms Uniforms) (surface, error) {
 	insists, err := console.Switch(openGLSetting, false)
 	if err != nil {
 		return nil, err
@@ -55,12 +55,14 @@ func newSurface(blank blank, console *gfx.Console, shader string) (surface, erro
 		shader = plainShader
 	}
 	console.Log.Debug("frames are shown with OpenGL", "renderer", context.Renderer())
-	return &glSurface{handle: handle, context: context, waitsForRefresh: !console.WantsEveryFrame()}, context.Prepare(shader)
+	painted := &glSurface{handle: handle, context: context, uniforms: uniforms, waitsForRefresh: !console.WantsEveryFrame()}
+	return painted, context.Prepare(shader)
 }
 
 type glSurface struct {
 	handle          *glfw.Window
 	context         *opengl.Context
+	uniforms        Uniforms
 	waitsForRefresh bool
 	isCurrent       bool
 }
@@ -75,6 +77,9 @@ func (s *glSurface) Show(frame *gfx.Frame, size image.Point, picture image.Recta
 			glfw.SwapInterval(0)
 		}
 		s.isCurrent = true
+	}
+	for name, value := range s.uniforms {
+		s.context.SetUniform(name, value)
 	}
 	s.context.Draw(frame, size, picture)
 	s.handle.SwapBuffers()

@@ -29,11 +29,11 @@ type window struct {
 	console *gfx.Console
 	handle  *glfw.Window
 	surface surface
+	shading *shading
 	layout  atomic.Pointer[layout]
 	tasks   chan func()
 
 	// The rest belongs to the main thread.
-	keyboard   gfx.Buttons
 	gamepads   gamepads
 	fullscreen bool
 	windowed   image.Rectangle // where to return to from the full screen
@@ -54,7 +54,10 @@ func openWindow(blank blank, console *gfx.Console, options Options) (*window, er
 		}
 		w.handle.SetSize(scale*gfx.Width, scale*gfx.Height)
 	}
-	if w.surface, err = newSurface(blank, console, options.Shader); err != nil {
+	if w.shading, err = newShading(options, console); err != nil {
+		return nil, err
+	}
+	if w.surface, err = newSurface(blank, console, options.Shader, w.shading.uniforms); err != nil {
 		return nil, err
 	}
 
@@ -87,6 +90,7 @@ func (w *window) measure() {
 // Show implements [gfx.Display].
 func (w *window) Show(frame *gfx.Frame) error {
 	if current := *w.layout.Load(); current.size.X > 0 && current.size.Y > 0 {
+		w.shading.prepare(frame)
 		return w.surface.Show(frame, current.size, current.picture)
 	}
 	return nil

@@ -65,6 +65,13 @@ func (c *Context) Prepare(shader string) error {
 	return nil
 }
 
+// SetUniform sets a float of the shader's. One that it doesn't have is passed over.
+func (c *Context) SetUniform(name string, value float64) {
+	text := C.CString(name)
+	defer C.free(unsafe.Pointer(text))
+	C.set_uniform(&c.painter, text, C.float(value))
+}
+
 // Draw paints a window black, and the frame over a part of it.
 func (c *Context) Draw(frame *gfx.Frame, window image.Point, picture image.Rectangle) {
 	// Drivers widen RGB565 in ways of their own, which differ from the contract's by a level.

@@ -67,7 +67,7 @@ bool prepare(painter *gl, const char *fragment_source, int width, int height, ch
 		return false;
 	}
 	gl->UseProgram(program);
-	gl->scale_uniform = gl->GetUniformLocation(program, "scale");
+	gl->program = program;
 
 	// The context's default texture is the only one that is needed.
 	gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, width, height, 0, GL_BGRA, GL_UNSIGNED_BYTE, NULL);
@@ -78,10 +78,12 @@ bool prepare(painter *gl, const char *fragment_source, int width, int height, ch
 	return true;
 }
 
+void set_uniform(painter *gl, const char *name, float value) { gl->Uniform1f(gl->GetUniformLocation(gl->program, name), value); }
+
 void draw(painter *gl, const void *pixels, int width, int height, int left, int bottom, int scale) {
 	gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_BGRA, GL_UNSIGNED_BYTE, pixels);
 	gl->Viewport(left, bottom, width * scale, height * scale);
 	gl->Clear(GL_COLOR_BUFFER_BIT);
-	gl->Uniform1f(gl->scale_uniform, scale);
+	set_uniform(gl, "scale", scale);
 	gl->Rectf(-1, -1, 1, 1);
 }

@@ -27,7 +27,7 @@
 
 typedef struct {
 	FUNCTIONS(FIELD)
-	int scale_uniform;
+	unsigned program;
 } painter;
 
 // function_names lists the painter's functions in their order, with spaces between them.
@@ -36,4 +36,5 @@ void set_function(painter *gl, int index, void *function);
 
 const char *renderer(painter *gl);
 bool prepare(painter *gl, const char *fragment_source, int width, int height, char *complaint, int room);
+void set_uniform(painter *gl, const char *name, float value);
 void draw(painter *gl, const void *pixels, int width, int height, int left, int bottom, int scale);

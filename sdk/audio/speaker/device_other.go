@@ -1,6 +1,6 @@
 //go:build !linux
 
-package beep
+package speaker
 
 import (
 	"encoding/binary"

@@ -1,4 +1,4 @@
-package beep
+package speaker
 
 /*
 #cgo pkg-config: alsa

@@ -1,0 +1,81 @@
+package session
+
+import (
+	"bytes"
+
+	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/sdk/audio"
+	"github.com/prometeu-go/prometeu/sdk/cart/pack"
+	"github.com/prometeu-go/prometeu/sdk/contract"
+	"github.com/prometeu-go/prometeu/sdk/gfx"
+	"github.com/prometeu-go/prometeu/sdk/wire"
+)
+
+// A medium is what sets the picture and the sound apart, on their way to the player.
+type medium struct {
+	// size is that of a capture, in bytes.
+	size int
+	// sender gives the function that has a device show or play a finished frame. It uses only calls of the
+	// first contract, or one that the device has announced, so that any plugin can be a device.
+	sender func(finished []byte, frame int64) func(device *host.Domain) host.Ticket
+	// mirrorLead is how many frames a mirror may be behind before it skips one.
+	mirrorLead int
+	// assets is the kind that the domain holds.
+	assets pack.Kind
+}
+
+// finishedAsset is the id under which a device holds the frame. It has no other asset.
+const finishedAsset = 1
+
+var picture = medium{size: gfx.FrameSize, mirrorLead: 2, assets: pack.Image,
+	sender: func(finished []byte, frame int64) func(*host.Domain) host.Ticket {
+		var image []byte // made only if some device takes the frame, and then shared
+		return func(device *host.Domain) host.Ticket {
+			if image == nil {
+				image = gfx.EncodeCapture(finished)
+			}
+			var batch gfx.Batch
+			batch.Image(finishedAsset, 0, 0)
+			device.PutAsset(finishedAsset, image)
+			return tickWith(device, batch, frame)
+		}
+	}}
+
+// A skipped frame of sound is a gap, so a mirror of it may be a quarter of a second behind.
+var sound = medium{size: SoundSize, mirrorLead: 15, assets: pack.Sound,
+	sender: func(finished []byte, frame int64) func(*host.Domain) host.Ticket {
+		return func(device *host.Domain) host.Ticket {
+			var batch audio.Batch
+			if device.Serves(audio.CallFeed) {
+				batch.Feed(finished)
+				return tickWith(device, batch, frame)
+			}
+			const fullVolume, centre = 255, 128
+			block := audio.Sound{Channels: 2, Rate: audio.SampleRate, Length: audio.FrameSamples, Data: finished}
+			device.PutAsset(finishedAsset, block.Encode())
+			batch.PlayOn(finishedAsset, 0, fullVolume, centre, 1, false)
+			return tickWith(device, batch, frame)
+		}
+	}}
+
+// tickWith sends a device some commands and its tick, in one request.
+func tickWith(device *host.Domain, commands []byte, frame int64) host.Ticket {
+	return device.AskAfter(commands, device.Contract.CallIndex(contract.Tick), []wire.Value{wire.Int(frame), wire.Bool(false)})
+}
+
+// versionNeeded gives the oldest contract that can read all of a pack's assets of this medium.
+// Each kind of payload has its version in one byte, which is also that of the contract that brought it in.
+func (m *medium) versionNeeded(packed []byte) (newest int) {
+	assets, err := pack.Open(bytes.NewReader(packed), int64(len(packed)))
+	for id := int64(1); err == nil && id <= assets.Len(); id++ {
+		var version [1]byte
+		if entry := assets.Entry(id); entry.Kind == m.assets {
+			_, _ = assets.Section(entry).ReadAt(version[:], payloadVersionAt) // one that is too short needs nothing
+		}
+		newest = max(newest, int(version[0]))
+	}
+	return newest
+}
+
+// payloadVersionAt follows four bytes of magic.
+const payloadVersionAt = 4
