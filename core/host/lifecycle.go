@@ -15,7 +15,7 @@ import (
 // meanwhile as they come up. Where a plugin can't serve, its fallback does.
 // It gives an error, or nil, for each of All; those that did start are left running.
 func (h *Host) Start(wanted func(*Domain) bool, meanwhile func()) []error {
-	started := make([]Endpoint, len(h.all))
+	started := make([]*standby, len(h.all))
 	failures := make([]error, len(h.all))
 	var group sync.WaitGroup
 	for i, d := range h.all {
@@ -34,7 +34,7 @@ func (h *Host) Start(wanted func(*Domain) bool, meanwhile func()) []error {
 	return failures
 }
 
-func (d *Domain) startWithFallbacks() (Endpoint, error) {
+func (d *Domain) startWithFallbacks() (*standby, error) {
 	for {
 		endpoint, err := d.start()
 		if err == nil || len(d.plugins) == 1 || d.host.ctx.Err() != nil {
@@ -58,7 +58,7 @@ func Reason(err error) string {
 }
 
 // start makes an endpoint of the plugin in use, as of the last checkpoint.
-func (d *Domain) start() (Endpoint, error) {
+func (d *Domain) start() (*standby, error) {
 	next, err := d.requirements().start(d.host.ctx, d.plugins[0], d.journal.base.snapshot())
 	// In mid-swap, the device is the successor's to take.
 	if err == nil && (d.swap == nil || d.swap.release == nil) {
@@ -67,7 +67,7 @@ func (d *Domain) start() (Endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	return next.Endpoint, nil
+	return next, nil
 }
 
 // Require sets what a game needs of the domain's plugins, and checks the present one. Unless
@@ -87,11 +87,14 @@ func (d *Domain) Require(needs Needs) error {
 }
 
 // adopt makes an endpoint the domain's, with the journal still held back.
-func (d *Domain) adopt(e Endpoint) {
-	d.listenTo(e)
+func (d *Domain) adopt(s *standby) {
+	d.listenTo(s.Endpoint)
 	d.held = true
-	d.host.wakeOnDeath(e)
+	d.host.wakeOnDeath(s.Endpoint)
 	d.host.listener.Replaced(d)
+	for _, event := range s.early {
+		d.host.listener.ApplyEffect(d, event)
+	}
 }
 
 func (d *Domain) listenTo(e Endpoint) {

@@ -19,6 +19,8 @@ type standby struct {
 	// given is the state that it has once it has answered the pending requests.
 	given   state
 	pending []wire.Request
+	// early holds the events that came with its device, such as a gamepad that is plugged in already.
+	early []wire.Effect
 }
 
 // Needs is what a game asks of a domain's plugin, beside the console's own calls.
@@ -96,6 +98,12 @@ func (s *standby) send(requests []wire.Request) {
 
 // activate has it take its device.
 func (s *standby) activate() error {
+	const mostEarly = 1024
+	s.Listen(func(event wire.Effect) {
+		if event.Args = clone(event.Args); len(s.early) < mostEarly {
+			s.early = append(s.early, event)
+		}
+	}, s.ctx.Err)
 	s.SetActive(true)
 	s.send([]wire.Request{{Op: wire.OpActivate}})
 	return s.await()

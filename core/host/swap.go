@@ -236,7 +236,7 @@ func (s *Swap) switchOver(deadline time.Time) bool {
 		d.plugins = append([]Plugin{s.plugin}, d.plugins[min(1, len(d.plugins)):]...)
 	}
 	d.crashes, d.swap = crashLog{}, nil
-	d.adopt(s.next.Endpoint)
+	d.adopt(s.next)
 	d.Resume()
 	s.cancel()
 	s.done(s.pause, nil)

@@ -69,7 +69,7 @@ func (s *Shell) recoverDomain(d *host.Domain, f *fault.Fault) error {
 			s.options.Log.Warn(fmt.Sprintf("the %s plugin %s keeps crashing; using %s instead", f.Domain, failed, d.Plugin().Name))
 		}
 		if (d.Role == host.Filter || d.Role == host.Mirror) && d.KeepsCrashing() {
-			s.options.Log.Warn(fmt.Sprintf("%s keeps crashing, so the game goes on without it", d.Culprit(d.Plugin().Name)))
+			s.options.Log.Warn(fmt.Sprintf("%s keeps crashing, so it is dropped and the game goes on", d.Culprit(d.Plugin().Name)))
 			s.removeStage(d)
 		} else if !s.options.Recover || d.KeepsCrashing() {
 			if err := s.haltOnPanic(d, f); err != nil {

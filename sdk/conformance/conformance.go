@@ -117,7 +117,7 @@ type testCase struct {
 	write      func(*script)
 	// since is the first version of the contract that has all that the case uses, if that isn't 1.
 	since int
-	probe      func(*probe)
+	probe func(*probe)
 	// contract, if set, derives the contract that the console has in this case.
 	contract func(*contract.Contract) *contract.Contract
 }

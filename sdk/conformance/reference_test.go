@@ -16,7 +16,9 @@ func TestReferences(t *testing.T) {
 			Test(t, c, suite.reference)
 			seen := map[string]bool{}
 			for _, each := range suite.cases[len(genericCases()):] {
-				noteCoverage(t, suite.record(t.Context(), each), seen)
+				if each.probe == nil {
+					noteCoverage(t, suite.record(t.Context(), each), seen)
+				}
 			}
 			var wanted []string
 			for _, call := range c.Calls {

@@ -40,5 +40,5 @@ func main() {
 			console.Pad(0, gfx.ButtonA)
 		}
 		return open(console.Settings)
-	}))
+	}, "out", "press"))
 }
