@@ -22,12 +22,14 @@ type medium struct {
 	mirrorLead int
 	// assets is the kind that the domain holds.
 	assets pack.Kind
+	// versionOf gives the oldest contract that can read one, from its header.
+	versionOf func(payload []byte) int
 }
 
 // finishedAsset is the id under which a device holds the frame. It has no other asset.
 const finishedAsset = 1
 
-var picture = medium{size: gfx.FrameSize, mirrorLead: 2, assets: pack.Image,
+var picture = medium{size: gfx.FrameSize, mirrorLead: 2, assets: pack.Image, versionOf: gfx.ContractVersionOf,
 	sender: func(finished []byte, frame int64) func(*host.Domain) host.Ticket {
 		var image []byte // made only if some device takes the frame, and then shared
 		return func(device *host.Domain) host.Ticket {
@@ -42,7 +44,7 @@ var picture = medium{size: gfx.FrameSize, mirrorLead: 2, assets: pack.Image,
 	}}
 
 // A skipped frame of sound is a gap, so a mirror of it may be a quarter of a second behind.
-var sound = medium{size: SoundSize, mirrorLead: 15, assets: pack.Sound,
+var sound = medium{size: SoundSize, mirrorLead: 15, assets: pack.Sound, versionOf: audio.ContractVersionOf,
 	sender: func(finished []byte, frame int64) func(*host.Domain) host.Ticket {
 		return func(device *host.Domain) host.Ticket {
 			var batch audio.Batch
@@ -64,18 +66,14 @@ func tickWith(device *host.Domain, commands []byte, frame int64) host.Ticket {
 }
 
 // versionNeeded gives the oldest contract that can read all of a pack's assets of this medium.
-// Each kind of payload has its version in one byte, which is also that of the contract that brought it in.
 func (m *medium) versionNeeded(packed []byte) (newest int) {
 	assets, err := pack.Open(bytes.NewReader(packed), int64(len(packed)))
+	var header [64]byte
 	for id := int64(1); err == nil && id <= assets.Len(); id++ {
-		var version [1]byte
 		if entry := assets.Entry(id); entry.Kind == m.assets {
-			_, _ = assets.Section(entry).ReadAt(version[:], payloadVersionAt) // one that is too short needs nothing
+			size, _ := assets.Section(entry).ReadAt(header[:], 0) // a payload may be shorter
+			newest = max(newest, m.versionOf(header[:size]))
 		}
-		newest = max(newest, int(version[0]))
 	}
 	return newest
 }
-
-// payloadVersionAt follows four bytes of magic.
-const payloadVersionAt = 4

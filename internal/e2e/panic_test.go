@@ -67,7 +67,9 @@ func TestFlawedPluginIsAPanic(t *testing.T) {
 				c := m.start(slices.Concat([]string{"run", "--headless", "--frames", "50", "--report", "report.json",
 					"--hashes", "hashes", "--wav", "sound.wav"}, flawed(t, domain, each.flaw, 5))...)
 				f := wantPanic(m, c, each.code, domain, "mischief")
-				wantText(t, c.stderr.String(), each.says, "confined")
+				if wantText(t, c.stderr.String(), each.says); !f.Confined {
+					t.Error("the report should say that the plugin was confined")
+				}
 				if each.code != fault.BadMetadata && (f.Frame < 5 || f.Frame > 6) {
 					t.Errorf("the Panic is at frame %d, and the flaw showed in frame 5", f.Frame)
 				}

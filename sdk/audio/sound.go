@@ -82,6 +82,14 @@ func DecodeSound(payload []byte) (Sound, error) {
 	return s, s.Check()
 }
 
+// ContractVersionOf gives the oldest version of the contract that can read a payload.
+func ContractVersionOf(payload []byte) int {
+	if len(payload) < soundHeaderSize || string(payload[:4]) != soundMagic {
+		return 1
+	}
+	return int(payload[4])
+}
+
 // Check reports why the console can't play the sound, or nil.
 func (s Sound) Check() error {
 	switch {
