@@ -114,7 +114,7 @@ func (c *Console) Swap(domain string, next Plugin) error {
 	if c.ended != nil {
 		return c.ended
 	}
-	plugin, err := next.resolve(domain, c.session.Contracts())
+	plugin, err := next.resolve(domain, "", c.session.Contracts())
 	if err != nil {
 		return err
 	}

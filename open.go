@@ -67,10 +67,14 @@ func (c *Console) open() (err error) {
 	if err != nil {
 		return err
 	}
+	chains, err := c.chooseFilters(contracts)
+	if err != nil {
+		return err
+	}
 	end := func() { c.hasQuit = true }
 	c.session, err = session.New(context.Background(), session.Options{
 		Contracts: contracts, Plugins: plugins, Library: c.folders.Library, Budget: max(cmp.Or(options.Budget, vm.DefaultBudget), 0),
-		Stdout: options.Stdout, Log: options.Log,
+		Chains: chains, Renderers: reference.Renderers(), Stdout: options.Stdout, Log: options.Log,
 		Hooks: session.Hooks{Panic: c.recoverDomain, Closed: func(*host.Domain) { end() }, RunCart: func(string) { end() }, Hotkey: func(key gfx.Hotkey) {
 			c.hasQuit = c.hasQuit || key == gfx.HotkeyEscape
 		}},
@@ -97,13 +101,27 @@ func (c *Console) choosePlugins(contracts []*contract.Contract) (map[string][]ho
 	}
 	plugins := reference.Plugins(saves)
 	for domain, choice := range c.options.Plugins {
-		plugin, err := choice.resolve(domain, contracts)
+		plugin, err := choice.resolve(domain, "", contracts)
 		if err != nil {
 			return nil, err
 		}
 		plugins[domain] = []host.Plugin{plugin}
 	}
 	return plugins, nil
+}
+
+func (c *Console) chooseFilters(contracts []*contract.Contract) (map[string]session.Chain, error) {
+	chains := map[string]session.Chain{}
+	for domain, choices := range c.options.Filters {
+		for _, choice := range choices {
+			filter, err := choice.resolve(domain, host.Filter, contracts)
+			if err != nil {
+				return nil, err
+			}
+			chains[domain] = session.Chain{Filters: append(chains[domain].Filters, filter)}
+		}
+	}
+	return chains, nil
 }
 
 // needsPath reports whether a domain works on the disk. The reference plugins need it only for saves that are to last.

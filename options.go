@@ -22,6 +22,8 @@ type Options struct {
 	Seed int64
 	// Plugins replaces the reference plugin of the domains that it names.
 	Plugins map[string]Plugin
+	// Filters gives gfx and audio their filters, in order. What they make reaches that domain's entry in Plugins.
+	Filters map[string][]Plugin
 	// Contracts adds domains beyond the five. Each needs an entry in Plugins.
 	Contracts []*contract.Contract
 	// Recover has a plugin that fails started again, so that Step goes on as if nothing had happened.
@@ -54,7 +56,7 @@ type Plugin struct {
 }
 
 // resolve finds the plugin. It reads none of the user's config, so a program behaves alike for all who run it.
-func (p Plugin) resolve(domain string, contracts []*contract.Contract) (host.Plugin, error) {
+func (p Plugin) resolve(domain string, role host.Role, contracts []*contract.Contract) (host.Plugin, error) {
 	if !slices.ContainsFunc(contracts, func(c *contract.Contract) bool { return c.Domain == domain }) {
 		return nil, fmt.Errorf("there is no domain %q; one beyond the five needs its contract in Options.Contracts", domain)
 	}
@@ -84,6 +86,13 @@ func (p Plugin) resolve(domain string, contracts []*contract.Contract) (host.Plu
 	embedded, err := config.Embedded(layer)
 	if err != nil {
 		return nil, err
+	}
+	if role == host.Filter {
+		named, err := config.NewChoice(domain, p.Use, role, config.Options{Layer: layer})
+		if err != nil {
+			return nil, err
+		}
+		return embedded.Choose(named)
 	}
 	return embedded.Resolve(domain, p.Use)
 }

@@ -26,6 +26,7 @@ type Domain struct {
 
 	host     *Host
 	plugins  []Plugin // the one in use, then its fallbacks
+	standIn  Plugin   // nil unless it serves in their place
 	crashes  crashLog
 	endpoint Endpoint // nil from a Panic until the next one starts
 	swap     *Swap    // nil unless one is under way
@@ -59,6 +60,17 @@ const (
 
 // Plugin tells which plugin is in use.
 func (d *Domain) Plugin() Identity { return d.plugins[0].Identity() }
+
+// SetStandIn has a plugin serve in place of the chosen one from the next Start on, or with nil, no longer.
+func (d *Domain) SetStandIn(plugin Plugin) {
+	if d.HasStandIn() != (plugin != nil) {
+		d.Stop()
+	}
+	d.standIn = plugin
+}
+
+// HasStandIn reports whether the chosen plugin is kept from running.
+func (d *Domain) HasStandIn() bool { return d.standIn != nil }
 
 // Chosen gives the plugin in use.
 func (d *Domain) Chosen() Plugin { return d.plugins[0] }

@@ -59,7 +59,11 @@ func Reason(err error) string {
 
 // start makes an endpoint of the plugin in use, as of the last checkpoint.
 func (d *Domain) start() (*standby, error) {
-	next, err := d.requirements().start(d.host.ctx, d.plugins[0], d.journal.base.snapshot())
+	plugin := d.standIn
+	if plugin == nil {
+		plugin = d.plugins[0]
+	}
+	next, err := d.requirements().start(d.host.ctx, plugin, d.journal.base.snapshot())
 	// In mid-swap, the device is the successor's to take.
 	if err == nil && (d.swap == nil || d.swap.release == nil) {
 		err = next.activate()

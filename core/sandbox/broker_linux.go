@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/prometeu-go/prometeu/core/sandbox/internal/broker"
 )
@@ -24,14 +25,15 @@ type brokering struct {
 	connect bool
 	// canInspect says that the broker can see addresses and sockets. Only then does it get bind and listen.
 	canInspect bool
-	// rootFolder sends it the opening of files to read, among which is that of "/".
-	rootFolder bool
+	// rootFolder has it open "/", and hosts /etc/hosts. Either sends it the opening of all files to read.
+	rootFolder, hosts bool
 	// firstDatagramFD is a multiple of broker.DatagramFDs, or 0 if the program gets no datagram sockets.
 	firstDatagramFD int
 }
 
 func brokeringOf(launch *Launch, canInspect bool) brokering {
 	b := brokering{connect: launch.Has(Connect) || launch.Has(Display) || launch.Has(Sound), canInspect: canInspect}
+	b.hosts = slices.ContainsFunc(launch.Grants, func(grant Grant) bool { return grant.host() != "" })
 	if launch.Has(Display) && canInspect {
 		_, err := os.Stat(nvidia.device)
 		b.rootFolder = err == nil
@@ -49,6 +51,9 @@ func (b brokering) check(launch *Launch, support Support, withBroker bool) error
 		return fmt.Errorf("its sockets can't be confined here, since %v"+advice, errListenerTaken)
 	}
 	for _, grant := range launch.Grants {
+		if !b.canInspect && grant.host() != "" {
+			return fmt.Errorf("%s can't be held to its host here, since tracing is forbidden"+advice, grant)
+		}
 		if !b.canInspect && (grant.Kind == Listen || grant.Kind == Connect) && support.ABI < abiTCP {
 			return fmt.Errorf("%s can't be held to its port here: Landlock is too old, and tracing is forbidden"+advice, grant)
 		}
@@ -61,6 +66,7 @@ func (b brokering) policy(launch *Launch, access *access, support Support) broke
 		Sockets:               access.abstractSockets,
 		FixedFolders:          []string{launch.Dir, launch.scratch()},
 		DatagramSockets:       regexp.MustCompile(nvidia.sockets),
+		RootFolder:            b.rootFolder,
 		FirstDatagramFD:       b.firstDatagramFD,
 		LandlockJudgesConnect: support.ABI >= abiUnixSockets,
 	}
@@ -75,10 +81,12 @@ func (b brokering) policy(launch *Launch, access *access, support Support) broke
 		}
 	}
 	for _, grant := range launch.Grants {
-		switch grant.Kind {
-		case Connect:
+		switch {
+		case grant.host() != "":
+			policy.Hosts = append(policy.Hosts, broker.Host{Name: grant.host(), Port: grant.port()})
+		case grant.Kind == Connect:
 			policy.ConnectPorts = append(policy.ConnectPorts, grant.port())
-		case Listen:
+		case grant.Kind == Listen:
 			policy.ListenPorts = append(policy.ListenPorts, grant.port())
 		}
 	}

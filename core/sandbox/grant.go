@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"fmt"
+	"net"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,12 +19,12 @@ const (
 	Read     Kind = "read"     // a file or folder, whose programs may be run
 	Write    Kind = "write"    // a file or folder, to read and change; a missing folder is made
 	Listen   Kind = "listen"   // a TCP port
-	Connect  Kind = "connect"  // a TCP port, on any host
+	Connect  Kind = "connect"  // a TCP port, on one host or on any
 	Env      Kind = "env"      // one of the core's environment variables
 )
 
 // GrantForms lists the grants for messages and help.
-const GrantForms = "display, terminal, sound, read:PATH, write:PATH, listen:PORT, connect:PORT or env:NAME"
+const GrantForms = "display, terminal, sound, read:PATH, write:PATH, listen:PORT, connect:HOST:PORT, connect:PORT or env:NAME"
 
 // Grant is one thing that a program may reach. Files hold it only as text.
 type Grant struct {
@@ -48,6 +49,8 @@ func ParseGrant(text string) (Grant, error) {
 	case Listen, Connect:
 		if grant.port() == 0 {
 			problem = "it needs a port from 1 to 65535, as in " + kind + ":8080"
+		} else if strings.Contains(value, ":") && (grant.Kind == Listen || !isHost(grant.host())) {
+			problem = "only connect takes a host, which is a name or an address, as in connect:scores.example:443"
 		}
 	case Env:
 		if value == "" || strings.ContainsAny(value, "= \x00") {
@@ -63,11 +66,24 @@ func ParseGrant(text string) (Grant, error) {
 }
 
 func (g Grant) port() uint16 {
-	port, err := strconv.ParseUint(g.Value, 10, 16)
+	port, err := strconv.ParseUint(g.Value[strings.LastIndex(g.Value, ":")+1:], 10, 16)
 	if err != nil {
 		return 0
 	}
 	return uint16(port)
+}
+
+// host is empty unless the grant is to connect to one.
+func (g Grant) host() string {
+	if host, _, err := net.SplitHostPort(g.Value); err == nil && g.Kind == Connect {
+		return strings.ToLower(host)
+	}
+	return ""
+}
+
+func isHost(text string) bool {
+	const longestName = 253
+	return net.ParseIP(text) != nil || text != "" && len(text) <= longestName && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789.-_") == ""
 }
 
 // IsPath reports whether the grant's value is a path.
@@ -96,6 +112,9 @@ func (g Grant) Meaning() string {
 	case Listen:
 		return "take connections from any machine on TCP port " + g.Value
 	case Connect:
+		if g.host() != "" {
+			return fmt.Sprintf("connect to %s, and no other machine, on TCP port %d", g.host(), g.port())
+		}
 		return "connect to any machine on TCP port " + g.Value
 	}
 	return "read your environment variable " + g.Value

@@ -15,16 +15,18 @@ import (
 // They are compiled only when needed, since every plugin's start would pay for them.
 const (
 	pathComplaint = `(?i)(?:^|[ '"])(/[\pL\pN./_+@-]+)['"]?: permission denied|permission denied: '(/[\pL\pN./_+@-]+)'`
+	nameComplaint = `"http(s?)://[^/:"]+(?::(\d+))?[^"]*": dial tcp: lookup ([\w.-]+)`
 	portComplaint = `\b(dial|listen) tcp[46]? \S*:(\d+): \w+: (?:permission denied|operation not permitted)`
 )
 
 type complaints struct {
-	path, port *regexp.Regexp
-	devices    map[Kind]*regexp.Regexp
+	path, port, name *regexp.Regexp
+	devices          map[Kind]*regexp.Regexp
 }
 
 var knownComplaints = sync.OnceValue(func() complaints {
-	return complaints{regexp.MustCompile(pathComplaint), regexp.MustCompile(portComplaint), map[Kind]*regexp.Regexp{
+	compile := regexp.MustCompile
+	return complaints{compile(pathComplaint), compile(portComplaint), compile(nameComplaint), map[Kind]*regexp.Regexp{
 		Display:  regexp.MustCompile(`\b(WAYLAND_)?DISPLAY\b|(?i:no display|open (X )?display|/dev/dri/)`),
 		Sound:    regexp.MustCompile(`(?i)\b(ALSA|pulseaudio|pipewire|(sound|audio) (device|server|card))\b|/dev/snd/`),
 		Terminal: regexp.MustCompile(`there is no terminal`),
@@ -51,6 +53,10 @@ func (p *Program) missingGrant(line string) (Grant, bool) {
 		if known.devices[kind].MatchString(line) {
 			return Grant{Kind: kind}, !p.Has(kind)
 		}
+	}
+	if match := known.name.FindStringSubmatch(line); match != nil {
+		grant := Grant{Connect, strings.ToLower(match[3]) + ":" + cmp.Or(match[2], map[string]string{"": "80", "s": "443"}[match[1]])}
+		return grant, isHost(grant.host()) && !slices.Contains(p.Grants, grant)
 	}
 	if match := known.port.FindStringSubmatch(line); match != nil {
 		grant := Grant{Connect, match[2]}

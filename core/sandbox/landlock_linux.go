@@ -101,10 +101,10 @@ func (r *ruleset) add(paths []pathRule, grants []Grant) error {
 	}
 	for _, grant := range grants {
 		rule := struct{ rights, port uint64 }{port: uint64(grant.port())}
-		switch grant.Kind {
-		case Listen:
+		switch {
+		case grant.Kind == Listen:
 			rule.rights = unix.LANDLOCK_ACCESS_NET_BIND_TCP
-		case Connect:
+		case grant.Kind == Connect && grant.host() == "": // Landlock knows no hosts, so only the broker connects to one.
 			rule.rights = unix.LANDLOCK_ACCESS_NET_CONNECT_TCP
 		}
 		if rule.rights&r.handled.ports == 0 {

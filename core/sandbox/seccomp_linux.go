@@ -90,7 +90,7 @@ func openVerdict(flags argument, support Support, brokered brokering) verdict {
 		refused = append(refused, unix.O_RDONLY|unix.O_TRUNC)
 	}
 	judged := flags.bits(unix.O_ACCMODE | unix.O_TRUNC).except(refused...)
-	if brokered.rootFolder {
+	if brokered.rootFolder || brokered.hosts {
 		return flags.bits(^uint32(unix.O_CLOEXEC|unix.O_DIRECTORY)).oneOf([]uint32{unix.O_RDONLY}, askBroker(), judged)
 	}
 	return judged

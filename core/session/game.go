@@ -63,7 +63,7 @@ func (s *Session) Capabilities(cartridge *cart.Cartridge) []string {
 
 // StartDevices starts the domains that outlive games, for a shell that has something to show before the first Load.
 func (s *Session) StartDevices() error {
-	outlivesGames := func(d *host.Domain) bool { return d.Contract.OutlivesGames() }
+	outlivesGames := func(d *host.Domain) bool { return d.Contract.OutlivesGames() && d.Index < len(contract.Domains) }
 	return cmp.Or(s.Host.Start(outlivesGames, func() {})...)
 }
 
@@ -74,6 +74,9 @@ func (s *Session) Load(next Game) error {
 	g := &game{Game: next, resident: residents{sizes: map[residentKey]int{}}}
 	s.game = g
 	for _, d := range s.Host.Domains {
+		if s.options.StandIn != nil {
+			d.SetStandIn(s.options.StandIn(d.Contract, g.Cartridge))
+		}
 		if !d.Contract.OutlivesGames() {
 			d.Path, d.Console = g.Paths[d.Contract.Domain], cmp.Or(g.Console, "0")
 		}

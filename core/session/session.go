@@ -23,6 +23,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/input"
+	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/gfx"
 )
@@ -37,6 +38,8 @@ type Options struct {
 	Chains map[string]Chain
 	// Renderers gives each of the two a reference plugin with no device. It is started only for a filter, or an older plugin.
 	Renderers map[string]host.Plugin
+	// StandIn, if set, may give a plugin that serves a domain in place of the chosen one, for one game.
+	StandIn func(*contract.Contract, *cart.Cartridge) host.Plugin
 	// Library is the folder of cartridges that a game can start.
 	Library string
 	// Budget is the most cycles in one frame, or 0 for no limit.
@@ -153,14 +156,19 @@ func checkContracts(contracts []*contract.Contract) error {
 		}
 	}
 	for _, c := range contracts[len(contract.Domains):] {
-		if c.WorksOn != "" {
-			return fmt.Errorf(`the %s contract has "works_on", which only the built-in domains may have`, c.Domain)
-		}
-		if err := checkDeclaredEffects(c); err != nil {
+		if err := CheckAdded(c); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// CheckAdded reports why no session can have a contract beside the five.
+func CheckAdded(c *contract.Contract) error {
+	if c.WorksOn != "" {
+		return fmt.Errorf(`the %s contract has "works_on", which only the built-in domains may have`, c.Domain)
+	}
+	return checkDeclaredEffects(c)
 }
 
 // Contracts lists the session's domains, in the order of their indices.

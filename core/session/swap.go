@@ -10,10 +10,14 @@ import (
 )
 
 // BeginSwap is the host's BeginSwap, but that a display or a speaker which is too old for the game is not refused:
-// the renderer goes in front first. The swap that it gives is nil if another of that domain is under way, which done is told.
+// the renderer goes in front first. The swap that it gives is nil if none can begin, which done is told.
 func (s *Session) BeginSwap(d *host.Domain, plugin host.Plugin, done func(pause time.Duration, err error)) *host.Swap {
 	if d.Swap() != nil {
 		done(0, fmt.Errorf("another swap of %s is under way", d.Name()))
+		return nil
+	}
+	if d.HasStandIn() {
+		done(0, fmt.Errorf("this game runs with no plugin for %s", d.Name()))
 		return nil
 	}
 	var swap *host.Swap

@@ -22,6 +22,7 @@ type Options struct {
 	// Chains and Renderers are as in session.Options.
 	Chains    map[string]session.Chain
 	Renderers map[string]host.Plugin
+	StandIn   func(*contract.Contract, *cart.Cartridge) host.Plugin
 	// GuessedGfx says that the user chose no gfx plugin. Its fallbacks then serve
 	// only to find one that starts: a game must not go on unseen by surprise.
 	GuessedGfx bool

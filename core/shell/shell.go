@@ -63,7 +63,8 @@ func New(ctx context.Context, options Options) (*Shell, error) {
 	var err error
 	s.session, err = session.New(ctx, session.Options{
 		Contracts: options.Contracts, Plugins: options.Plugins, Chains: options.Chains, Renderers: options.Renderers,
-		Library: options.Folders.Library, Budget: options.Budget, Deny: options.Deny, Keymap: options.Keymap, Stdout: options.Stdout, Log: options.Log,
+		StandIn: options.StandIn, Stdout: options.Stdout, Log: options.Log,
+		Library: options.Folders.Library, Budget: options.Budget, Deny: options.Deny, Keymap: options.Keymap,
 		Hooks: session.Hooks{
 			Panic: s.recoverDomain, Replaced: s.pluginReplaced, Waiting: s.beginRequestedSwaps, LongFrame: s.duringLongFrame,
 			Hotkey: s.queueHotkey, Closed: s.displayClosed, RunCart: s.runCart,

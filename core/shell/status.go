@@ -46,7 +46,9 @@ func (s *Shell) publishStatus() {
 	}
 	var rows []*host.Domain
 	for _, d := range s.session.Host.Domains {
-		rows = append(rows, d.Device())
+		if !d.HasStandIn() {
+			rows = append(rows, d.Device())
+		}
 	}
 	for _, output := range []*session.Output{s.session.Picture, s.session.Sound} {
 		if output.Role == host.Renderer {

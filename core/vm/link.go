@@ -61,7 +61,8 @@ func (m *Machine) linkHostCall(declared pbx.HostCall) (lower.Link, *fault.Fault)
 	name := declared.Module + "." + declared.Name
 	domain := slices.IndexFunc(m.config.Contracts, func(c *contract.Contract) bool { return c.Domain == declared.Module })
 	if domain < 0 {
-		return lower.Link{}, trapf(fault.UnknownSyscall, "the game calls %s, but this console has no domain %q", name, declared.Module)
+		return lower.Link{}, trapf(fault.UnknownSyscall, "the game calls %s, but this console has no domain %q; "+
+			"get its plugin from the game's author, and add it with prometeu plugin install", name, declared.Module)
 	}
 	offered := m.config.Contracts[domain]
 	index := offered.Lookup(declared.Name, declared.Version)

@@ -22,9 +22,9 @@ type bundleJob struct {
 	cartridge *cart.Cartridge
 	guard     output.Guard
 	key       keyFile
-	// contracts and plugins are those of the domains beyond the five.
 	contracts play.ContractFiles
-	plugins   map[string]string
+	// choices are the plugins to carry, with their settings and grants.
+	choices config.Options
 }
 
 // approve checks the outputs, and then signs the cartridge, so a refused command makes no key. It comes before any writing.
@@ -38,7 +38,7 @@ func (job *bundleJob) approve(outputs ...output.File) error {
 func newBundleCommand() *cobra.Command {
 	var job bundleJob
 	var targetName string
-	var uses []string
+	var plugins config.Flags
 	cmd := &cobra.Command{
 		Use:   "bundle [PATH] -o OUT",
 		Short: "Make a program or a web page that plays a game",
@@ -51,7 +51,8 @@ the flags of run, and each plugin is still a separate process.
 		Example: `  prometeu bundle -o my-game && ./my-game
   prometeu bundle -o my-game.exe
   prometeu bundle --target web -o site
-  prometeu bundle --contract scores.json --use scores=./scores-plugin -o my-game`,
+  prometeu bundle --contract scores.json --use scores=./scores-plugin --allow scores=connect:scores.example:443 -o my-game
+  prometeu bundle --use gfx=crt --filter gfx=./mine -o my-game`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if job.out == "" {
@@ -61,7 +62,7 @@ the flags of run, and each plugin is still a separate process.
 			if err != nil {
 				return command.Usage(err)
 			}
-			if job.plugins, err = config.ByDomain("use", "DOMAIN=FILE", uses); err != nil {
+			if job.choices, err = plugins.Options(); err != nil {
 				return command.Usage(err)
 			}
 			job.cmd, job.guard = cmd, play.NewGuard(string(job.key))
@@ -70,6 +71,9 @@ the flags of run, and each plugin is still a separate process.
 			}
 			if job.runtime, err = runtimes.Find(target); err != nil {
 				return err
+			}
+			if target == runtimes.Web && len(job.choices.Domains) > 0 {
+				return command.Usagef("a web page can't carry plugins, settings or grants, since a browser has no processes")
 			}
 			if target == runtimes.Web {
 				return bundleWeb(&job)
@@ -81,7 +85,9 @@ the flags of run, and each plugin is still a separate process.
 	cmd.Flags().StringVar(&targetName, "target", "", "where the game will play: web, or a `target` such as windows/amd64")
 	job.contracts.Register(cmd)
 	job.key.register(cmd)
-	cmd.Flags().StringSliceVar(&uses, "use", nil, "the executable to carry for a domain beyond the five, as `DOMAIN=FILE` (repeatable)")
+	plugins.RegisterUse(cmd.Flags())
+	plugins.RegisterChain(cmd.Flags())
+	plugins.RegisterPolicy(cmd.Flags())
 	return cmd
 }
 

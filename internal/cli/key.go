@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 
+	"aead.dev/minisign"
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/internal/config"
@@ -23,19 +24,23 @@ func (k *keyFile) register(cmd *cobra.Command) {
 // sign signs the user's own work. A cartridge that is only converted keeps its author unless --key is given:
 // signed by default, a stranger's game would get the user's saves.
 func (k keyFile) sign(cartridge *cart.Cartridge) error {
-	if k != "" {
-		key, err := config.ReadKey(string(k))
-		if err != nil {
-			return err
-		}
-		return cartridge.Sign(key)
-	}
-	if !cartridge.FromSource {
+	if k == "" && !cartridge.FromSource {
 		return nil
+	}
+	key, err := k.read()
+	if err != nil {
+		return err
+	}
+	return cartridge.Sign(key)
+}
+
+func (k keyFile) read() (minisign.PrivateKey, error) {
+	if k != "" {
+		return config.ReadKey(string(k))
 	}
 	key, err := config.UserKey()
 	if err != nil {
-		return fmt.Errorf("%w; --key FILE names another key", err)
+		return key, fmt.Errorf("%w; --key FILE names another key", err)
 	}
-	return cartridge.Sign(key)
+	return key, nil
 }

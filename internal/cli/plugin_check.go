@@ -34,6 +34,9 @@ func newPluginCheckCommand() *cobra.Command {
 				return err
 			}
 			plugin, err := flags.resolve(c.Domain, args[1])
+			if err == nil {
+				err = flags.keepInside(cmd, c, &plugin)
+			}
 			if err != nil {
 				return err
 			}
@@ -78,7 +81,7 @@ func isFilter(ctx context.Context, c *contract.Contract, dial conformance.Dialer
 	if err == nil {
 		instance.Kill()
 	}
-	return errors.Is(err, wire.ErrIsFilter)
+	return err != nil && strings.Contains(err.Error(), wire.ErrIsFilter.Problem) // A Panic keeps only its cause's text.
 }
 
 func printCase(out io.Writer, result conformance.Result) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/host/process"
+	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/internal/cli/command"
 	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/config"
@@ -28,6 +29,7 @@ type soloFlags struct {
 	config   config.Flags
 	images   conformance.ImageFolder
 	asJSON   bool
+	outside  bool
 	logLevel string
 }
 
@@ -36,6 +38,7 @@ func (f *soloFlags) register(cmd *cobra.Command) {
 	f.config.Register(flags)
 	flags.Lookup("data-dir").Hidden = true // only scratch data is used
 	flags.StringVar(&f.images.Path, "images", "", "write the images of frames that differ into `DIR` (default: a new temporary folder)")
+	flags.BoolVar(&f.outside, "outside", false, "let the plugin of a domain beyond the five use its connect and write grants, with test data")
 	flags.BoolVar(&f.asJSON, "json", false, "print the report as JSON")
 	flags.StringVar(&f.logLevel, "log-level", "error", "show the plugin's log from `LEVEL` up: debug, info, warn or error")
 }
@@ -64,6 +67,24 @@ func (f *soloFlags) resolve(domain, name string) (process.Plugin, error) {
 		return loaded.Choose(config.Choice{Domain: domain, Plugin: name, Role: host.Filter, Options: options})
 	}
 	return plugin, err
+}
+
+// keepInside takes from a plugin the grants through which made-up or repeated calls would reach real servers and files.
+func (f *soloFlags) keepInside(cmd *cobra.Command, c *contract.Contract, plugin *process.Plugin) error {
+	if f.outside || contract.Builtin(c.Domain) != nil || plugin.Attach != "" {
+		return nil
+	}
+	if c.External && plugin.Unconfined {
+		return command.Usagef("with no sandbox, nothing keeps these calls from reaching the outside; pass --outside if they may")
+	}
+	plugin.Grants = slices.DeleteFunc(slices.Clone(plugin.Grants), func(grant sandbox.Grant) bool {
+		isWithheld := grant.Kind == sandbox.Connect || grant.Kind == sandbox.Write && c.External
+		if isWithheld {
+			cmd.PrintErrf("%s is withheld, so that test data stays here; --outside gives it.\n", grant)
+		}
+		return isWithheld
+	})
+	return nil
 }
 
 // checkImages holds --images to the rule for outputs, with every file in it that a failure's images could replace.

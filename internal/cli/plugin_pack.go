@@ -22,12 +22,14 @@ func newPluginPackCommand() *cobra.Command {
 	var manifest install.Manifest
 	var grants []string
 	var out string
+	var key keyFile
 	var extraContracts play.ContractFiles
 	cmd := &cobra.Command{
 		Use:   "pack DOMAIN PROGRAM [FILE...]",
 		Short: "Make a plugin into a package that others can install",
 		Long: `Makes one archive of a plugin's program, any files or folders that go beside
-it, their checksums, and the grants that it asks for. Prints the archive's name.`,
+it, their checksums, and the grants that it asks for, with the contract of a domain
+beyond the five. It is signed with your author key. Prints the archive's name.`,
 		Example: `  prometeu plugin pack gfx ./crt --version 1.0.0 --grant display
   prometeu plugin pack audio plugin.py lib/ --name chimes -o chimes.pmplugin`,
 		Args: cobra.MinimumNArgs(2),
@@ -46,7 +48,9 @@ it, their checksums, and the grants that it asks for. Prints the archive's name.
 			if index < 0 {
 				return command.Usagef("there is no domain %q; for one beyond %s, pass --contract", manifest.Domain, strings.Join(contract.Domains, ", "))
 			}
-			manifest.ContractVersion = contracts[index].Version
+			if manifest.ContractVersion = contracts[index].Version; index >= len(contract.Domains) {
+				manifest.Contract = contracts[index]
+			}
 			if err := refuseBuiltinName(&manifest); err != nil {
 				return fmt.Errorf("%w; choose another with --name", err)
 			}
@@ -55,10 +59,15 @@ it, their checksums, and the grants that it asks for. Prints the archive's name.
 				return err
 			}
 			out = cmp.Or(out, manifest.Name+"-"+manifest.Version+install.Extension)
-			guard := play.NewGuard(append(draft.Sources(), extraContracts...)...)
+			guard := play.NewGuard(slices.Concat(draft.Sources(), extraContracts, []string{string(key)})...)
 			if err := guard.Check(output.File{Path: out, Kind: output.Package}); err != nil {
 				return err
 			}
+			secret, err := key.read()
+			if err != nil {
+				return err
+			}
+			draft.Key = &secret
 			if err := output.Write(out, 0o666, draft.Write); err != nil || output.IsStream(out) {
 				return err
 			}
@@ -72,6 +81,7 @@ it, their checksums, and the grants that it asks for. Prints the archive's name.
 	cmd.Flags().StringArrayVar(&grants, "grant", nil, "ask for a `GRANT`: "+sandbox.GrantForms+"; repeatable")
 	cmd.Flags().StringVarP(&out, "output", "o", "", "the `file` to write (default: NAME-VERSION"+install.Extension+")")
 	extraContracts.Register(cmd)
+	key.register(cmd)
 	return cmd
 }
 

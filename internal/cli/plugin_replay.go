@@ -44,6 +44,9 @@ func newPluginReplayCommand() *cobra.Command {
 				return nil
 			}
 			plugin, err := flags.resolve(trace.Contract.Domain, args[1])
+			if err == nil {
+				err = flags.keepInside(cmd, trace.Contract, &plugin)
+			}
 			if err != nil {
 				return err
 			}

@@ -23,6 +23,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/saves"
+	"github.com/prometeu-go/prometeu/internal/install"
 	"github.com/prometeu-go/prometeu/internal/userdir"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
@@ -33,7 +34,15 @@ type Options struct {
 	// Config is the value of --config: a shipped profile's name, or a file.
 	Config string `json:"config,omitempty"`
 	// Headless chooses the headless profile's plugins, where neither --config nor --use names one.
-	Headless bool `json:"headless,omitempty"`
+	Headless bool    `json:"headless,omitempty"`
+	Carried  Carried `json:"-"`
+}
+
+// Carried is what a bundle's author chose. It lies over the player's config.toml, and under the flags.
+type Carried struct {
+	Layer
+	// Plugins has those that came in the bundle, by DOMAIN/NAME.
+	Plugins map[string]*install.Installed
 }
 
 // Config is every layer that applies to one command.
@@ -54,10 +63,20 @@ func Load(options Options) (*Config, error) {
 			return nil, err
 		}
 	}
+	if err := options.Carried.anchor("."); err != nil {
+		return nil, err
+	}
+	for name, domain := range options.Carried.Domains {
+		// An author's display may not suit a player's machine, so the usual plugins stay behind it.
+		if usual := config.merged.Domains[name]; usual.shipped && len(usual.Fallbacks) > 0 {
+			domain.Fallbacks, domain.shipped = append([]string{usual.Use}, usual.Fallbacks...), true
+		}
+		config.merged = config.merged.under(Layer{Domains: map[string]Domain{name: domain}})
+	}
 	if options.Headless {
 		config.merged = config.merged.under(profile("headless"))
 		for name, domain := range config.merged.Domains {
-			domain.Filters, domain.Mirrors = nil, nil // They were for the display and the speaker that it replaces.
+			domain.Mirrors = nil // Like the plugins that it replaces, they would open a window or make a sound.
 			config.merged.Domains[name] = domain
 		}
 	}

@@ -16,14 +16,18 @@ import (
 type Flags struct {
 	uses, settings, grants   []string
 	filters, mirrors         []string
-	defaultUses              []string
 	sandbox, config, dataDir string
 }
 
-// Register adds --set, --allow, --sandbox, --config and --data-dir to a command.
-func (f *Flags) Register(flags *pflag.FlagSet) {
+// RegisterPolicy adds --set and --allow to a command.
+func (f *Flags) RegisterPolicy(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.settings, "set", nil, "give a plugin a setting: `DOMAIN.KEY=VALUE`; repeatable")
 	flags.StringArrayVar(&f.grants, "allow", nil, "let a plugin out of its sandbox: `DOMAIN=GRANT`, one of "+sandbox.GrantForms+"; repeatable")
+}
+
+// Register adds those, and --sandbox, --config and --data-dir.
+func (f *Flags) Register(flags *pflag.FlagSet) {
+	f.RegisterPolicy(flags)
 	flags.StringVar(&f.sandbox, "sandbox", "", "`off` runs plugins with no confinement")
 	f.RegisterFolders(flags)
 }
@@ -45,9 +49,6 @@ func (f *Flags) RegisterChain(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.mirrors, "mirror", nil, "show or play the game on a further plugin too: `DOMAIN=PLUGIN`; repeatable")
 }
 
-// UseByDefault makes choices, as DOMAIN=PLUGIN, that any --use overrides.
-func (f *Flags) UseByDefault(uses ...string) { f.defaultUses = uses }
-
 // Options checks the flags' form. Its error is bad usage.
 func (f *Flags) Options() (options Options, err error) {
 	options = Options{Layer: Layer{DataDir: f.dataDir}, Config: f.config}
@@ -61,7 +62,7 @@ func (f *Flags) Options() (options Options, err error) {
 		values                []string
 		parse                 func(domain, rest string) (Domain, error)
 	}{
-		{"use", "DOMAIN=PLUGIN", "=", slices.Concat(f.defaultUses, f.uses), parseUse},
+		{"use", "DOMAIN=PLUGIN", "=", f.uses, parseUse},
 		{"filter", "DOMAIN=PLUGIN", "=", f.filters, parseFilter},
 		{"mirror", "DOMAIN=PLUGIN", "=", f.mirrors, parseMirror},
 		{"set", "DOMAIN.KEY=VALUE", ".", f.settings, parseSetting},

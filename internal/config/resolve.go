@@ -26,7 +26,10 @@ var ErrNotBuilt = errors.New("is neither beside the command nor on PATH")
 func (c *Config) Candidates(domain string) ([]process.Plugin, error) {
 	choices := c.merged.Domains[domain]
 	if choices.Use == "" {
-		return nil, fmt.Errorf("no plugin is chosen for %s; pass --use %[1]s=PLUGIN", domain)
+		var err error
+		if choices.Use, err = OnlyInstalled(domain); err != nil {
+			return nil, err
+		}
 	}
 	names := []string{choices.Use}
 	for _, name := range choices.Fallbacks {
@@ -58,7 +61,7 @@ func (c *Config) Resolve(domain, nameOrPath string) (process.Plugin, error) {
 
 // Choose resolves a swap. The choice's options lie over the config for this plugin alone.
 func (c *Config) Choose(choice Choice) (process.Plugin, error) {
-	both := Config{merged: c.merged, options: c.options}
+	both := Config{merged: c.merged, options: c.options, isEmbedded: c.isEmbedded}
 	if err := both.apply(choice.Options); err != nil {
 		return process.Plugin{}, err
 	}
@@ -88,7 +91,7 @@ func (c *Config) resolveWith(domain, name string, choices Domain, isFilter bool)
 	} else if isPath(name) {
 		plugin.Program, err = programAt(name)
 	} else {
-		plugin.Program, err = installedProgram(domain, name, isFilter)
+		plugin.Program, err = c.installedProgram(domain, name, isFilter)
 	}
 	if err != nil {
 		return process.Plugin{}, err
@@ -152,7 +155,13 @@ func programAt(path string) (sandbox.Program, error) {
 	return sandbox.Program{Name: filepath.Base(path), Path: path}, nil
 }
 
-func installedProgram(domain, name string, isFilter bool) (sandbox.Program, error) {
+func (c *Config) installedProgram(domain, name string, isFilter bool) (sandbox.Program, error) {
+	if carried := c.options.Carried.Plugins[domain+"/"+name]; carried != nil {
+		program, err := carried.Program()
+		// Where nothing is confined, a plugin that came in this executable is as safe to run as the executable was.
+		program.Builtin = !sandbox.Available().Confines()
+		return program, err
+	}
 	kind, names := "plugin", Builtins(domain)
 	if isFilter {
 		kind, names = "filter", BuiltinFilters(domain)

@@ -141,7 +141,7 @@ func TestABundleCarriesADomainOfItsOwn(t *testing.T) {
 	game, contract := filepath.Join(example, "game"), "--contract="+filepath.Join(example, "achievements.json")
 	use := "--use=achievements=" + program(t, "./examples/plugins/achievements")
 	author := newMachine(t)
-	wantText(t, author.run(2, "bundle", game, contract, "-o", "game").stderr.String(), "--use achievements=FILE")
+	wantText(t, author.run(2, "bundle", game, contract, "-o", "game").stderr.String(), "--use achievements=PLUGIN")
 	author.run(0, "bundle", game, contract, use, "-o", "game")
 	want := author.run(0, "run", game, contract, use, "--headless", "--frames", "300").stdout.String()
 

@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -34,15 +33,8 @@ func newChainMachine(t *testing.T, tap string) *machine {
 	m := newMachine(t)
 	m.write("game.pbs", chainGame)
 	m.write("out/empty", "")
-	executable, err := os.ReadFile(tap)
-	for _, name := range []string{"display", "audio"} {
-		if err == nil {
-			err = os.Chmod(m.write(name, string(executable)), 0o755)
-		}
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	m.copy(tap, "display")
+	m.copy(tap, "audio")
 	return m
 }
 

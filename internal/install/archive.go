@@ -14,8 +14,10 @@ import (
 // Archive is an open package whose manifest and checksums are in order.
 type Archive struct {
 	*Manifest
-	manifestText []byte
-	zip          *zip.ReadCloser
+	// Author is the public key that signed it, or "".
+	Author                  string
+	manifestText, signature []byte
+	zip                     *zip.ReadCloser
 }
 
 // Open checks a whole package, so that nobody is asked about one that can't be installed.
@@ -52,6 +54,9 @@ func (a *Archive) verify() error {
 	if len(a.manifestText) > maxManifestBytes {
 		return fmt.Errorf("%s is over the limit of %d MiB", manifestName, maxManifestBytes>>20)
 	}
+	if err := a.verifySignature(); err != nil {
+		return err
+	}
 	if a.Manifest, err = parseManifest(a.manifestText); err != nil {
 		return err
 	}
@@ -64,6 +69,21 @@ func (a *Archive) verify() error {
 		}
 	}
 	return nil
+}
+
+func (a *Archive) verifySignature() error {
+	entry, err := a.zip.Open(signatureName)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return errBadSignature
+	}
+	defer entry.Close()
+	if a.signature, err = io.ReadAll(io.LimitReader(entry, maxManifestBytes)); err != nil {
+		return errBadSignature
+	}
+	a.Author, err = authorOf(a.manifestText, a.signature)
+	return err
 }
 
 // copyFile reads no more than the manifest promised, whatever the archive claims.
@@ -94,10 +114,12 @@ func (a *Archive) unpack(dir string) error {
 			return err
 		}
 	}
-	return create(filepath.Join(dir, manifestName), 0o644, func(file io.Writer) error {
-		_, err := file.Write(a.manifestText)
-		return err
-	})
+	if a.signature != nil {
+		if err := os.WriteFile(filepath.Join(dir, signatureName), a.signature, 0o644); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(filepath.Join(dir, manifestName), a.manifestText, 0o644)
 }
 
 func create(target string, mode fs.FileMode, write func(io.Writer) error) error {

@@ -2,7 +2,7 @@
 //
 // A package is a zip file with a manifest, plugin.json, and the plugin's files
 // under files/. The manifest has each file's size and SHA-256, and the grants
-// that the plugin asks for. Installing unpacks exactly the listed files beside
+// that the plugin asks for, and is signed by its author. Installing unpacks exactly the listed files beside
 // the store, checks them, and only then renames the folder into place, so a
 // plugin is there whole or not at all. An installed manifest is the record of
 // what the user granted, and its checksums are tested again at each launch.
@@ -19,7 +19,10 @@ import (
 	"unicode"
 
 	"github.com/prometeu-go/prometeu/core/sandbox"
+	"github.com/prometeu-go/prometeu/core/session"
+	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/textfile"
+	"github.com/prometeu-go/prometeu/sdk/wire"
 )
 
 const (
@@ -30,7 +33,8 @@ const (
 	// ThisPlatform is the platform of a program built for this machine.
 	ThisPlatform = runtime.GOOS + "/" + runtime.GOARCH
 
-	formatVersion = 1
+	// Format 2 is format 1 with a contract.
+	formatVersion = 2
 	manifestName  = "plugin.json"
 	filesFolder   = "files"
 
@@ -53,6 +57,8 @@ type Manifest struct {
 	Executable      string          `json:"executable"`
 	Grants          []sandbox.Grant `json:"grants"`
 	Files           map[string]File `json:"files"`
+	// Contract is that of a domain beyond the five.
+	Contract *contract.Contract `json:"contract,omitempty"`
 }
 
 // File is one file of a package, whose name has forward slashes.
@@ -70,8 +76,8 @@ func parseManifest(data []byte) (*Manifest, error) {
 	if err := textfile.DecodeJSON(manifestName, data, &header); err != nil {
 		return nil, err
 	}
-	if header.Format != formatVersion {
-		return nil, fmt.Errorf("the package has format %d, and this console reads format %d", header.Format, formatVersion)
+	if header.Format < 1 || header.Format > formatVersion {
+		return nil, fmt.Errorf("the package has format %d, and this console reads up to format %d", header.Format, formatVersion)
 	}
 	manifest := &Manifest{}
 	if err := textfile.DecodeStrictJSON(manifestName, data, manifest); err != nil {
@@ -111,6 +117,14 @@ func (m *Manifest) check() error {
 		return errTooMany
 	case len(m.Grants) > maxGrants:
 		return fmt.Errorf("the package asks for more than the limit of %d grants", maxGrants)
+	}
+	if c := m.Contract; c != nil {
+		if c.Domain != m.Domain || contract.Builtin(c.Domain) != nil {
+			return fmt.Errorf("a package for %s can't bring the contract of %.64q", m.Domain, c.Domain)
+		}
+		if err := errors.Join(c.Validate(), session.CheckAdded(c)); err != nil {
+			return errors.New(wire.PrintableLine(err.Error()))
+		}
 	}
 	for _, grant := range m.Grants {
 		if !isPrintable(grant.Value) || len(grant.Value) > maxGrantBytes || grant.Kind == "" {

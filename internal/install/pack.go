@@ -2,6 +2,7 @@ package install
 
 import (
 	"archive/zip"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -15,6 +16,8 @@ import (
 	"slices"
 	"strings"
 
+	"aead.dev/minisign"
+
 	"github.com/prometeu-go/prometeu/core/sandbox"
 	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
@@ -22,15 +25,20 @@ import (
 // Draft is a package that has been listed and checked, and not yet written.
 type Draft struct {
 	Manifest
+	// Key, if set, signs the package.
+	Key     *minisign.PrivateKey
 	sources map[string]string // where each file is now
 }
 
 // NewDraft completes a manifest from a program, and other files or folders to
 // put beside it. An empty platform is this machine's, or any for a script.
 func NewDraft(manifest Manifest, program string, others []string) (*Draft, error) {
-	manifest.Format, manifest.Executable, manifest.Files = formatVersion, filepath.Base(program), map[string]File{}
+	manifest.Format, manifest.Executable, manifest.Files = 1, cmp.Or(manifest.Executable, filepath.Base(program)), map[string]File{}
+	if manifest.Contract != nil {
+		manifest.Format = formatVersion
+	}
 	manifest.Grants = append([]sandbox.Grant{}, manifest.Grants...)
-	draft := &Draft{manifest, map[string]string{}}
+	draft := &Draft{Manifest: manifest, sources: map[string]string{}}
 	if err := draft.addFile(manifest.Executable, program); err != nil {
 		return nil, err
 	}
@@ -122,6 +130,9 @@ func digestFile(to io.Writer, path string) (File, error) {
 
 func (f File) sameBytes(other File) bool { return f.Size == other.Size && f.SHA256 == other.SHA256 }
 
+// Source gives the path of one of the package's files.
+func (d *Draft) Source(name string) string { return d.sources[name] }
+
 // Sources lists the files that go into the package.
 func (d *Draft) Sources() []string { return slices.Sorted(maps.Values(d.sources)) }
 
@@ -136,7 +147,13 @@ func (d *Draft) Write(file io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if _, err := entry.Write(append(manifest, '\n')); err != nil {
+	manifest = append(manifest, '\n')
+	if _, err = entry.Write(manifest); err == nil && d.Key != nil {
+		if entry, err = archive.Create(signatureName); err == nil {
+			_, err = entry.Write(sign(*d.Key, manifest))
+		}
+	}
+	if err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(d.Files)) {
@@ -155,7 +172,7 @@ func (d *Draft) Write(file io.Writer) error {
 // IsPackage tells whether an archive is laid out as a package, sound or not.
 func IsPackage(archive *zip.Reader) bool {
 	isForeign := func(file *zip.File) bool {
-		return file.Name != manifestName && !strings.HasPrefix(file.Name, filesFolder+"/")
+		return file.Name != manifestName && file.Name != signatureName && !strings.HasPrefix(file.Name, filesFolder+"/")
 	}
 	_, err := fs.Stat(archive, manifestName)
 	return err == nil && !slices.ContainsFunc(archive.File, isForeign)

@@ -23,7 +23,9 @@ var ErrNotInstalled = errors.New("is not installed")
 // Installed is a plugin in a store.
 type Installed struct {
 	*Manifest
-	dir string
+	// Author is the public key that signed it, or "".
+	Author string
+	dir    string
 }
 
 // Install adds a package with all the grants that it asks for, in place of any of its name.
@@ -108,6 +110,9 @@ func readInstalled(dir string) (*Installed, error) {
 	if err == nil {
 		installed.Manifest, err = parseManifest(data)
 	}
+	if signature, unsigned := os.ReadFile(filepath.Join(dir, signatureName)); err == nil && unsigned == nil {
+		installed.Author, err = authorOf(data, signature)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged (%w); install it again", dir, err)
 	}
@@ -124,6 +129,15 @@ func (i *Installed) Program() (sandbox.Program, error) {
 		Grants: append(grants, sandbox.Grant{Kind: sandbox.Read, Value: files}),
 		Verify: i.Verify,
 	}, err
+}
+
+// Draft gives the plugin as a package again, unsigned.
+func (i *Installed) Draft() *Draft {
+	draft := &Draft{Manifest: *i.Manifest, sources: map[string]string{}}
+	for name := range i.Files {
+		draft.sources[name] = filepath.Join(i.dir, filesFolder, name)
+	}
+	return draft
 }
 
 // LocalGrants are the manifest's grants, with ~ as this user's home.

@@ -63,6 +63,9 @@ func (t *Trace) Replay(ctx context.Context, dial Dialer) (*ReplayReport, error) 
 	if err != nil && !errors.As(err, &report.Failure) {
 		return nil, err
 	}
+	if report.Failure != nil {
+		t.findFrame(report.Failure)
+	}
 	if err == nil && report.Requests == 0 {
 		return nil, errors.New("the trace holds no calls, so there is nothing to compare")
 	}
@@ -85,6 +88,16 @@ func (t *Trace) playTo(p *player) error {
 			return err
 		}
 	}
+}
+
+// findFrame reads on to the tick that ends a failure's frame, since a domain isn't ticked in the frames without work.
+func (t *Trace) findFrame(failure *Failure) {
+	for !isTick(t.Contract, &t.request) {
+		if record, err := t.next(); err != nil || record.Type == wire.RecordStart {
+			return
+		}
+	}
+	failure.Frame = t.request.Args[0].Int
 }
 
 func (times *FrameTimes) summarize(frames []time.Duration) {

@@ -1,8 +1,8 @@
 // Package bundle makes and reads the one executable that plays one game.
 //
 // A bundle is a launcher with a zip archive after it, which the system's loader ignores. The archive has the
-// cartridge, which is read in place, and what must exist by itself to be used: the packed player, and the contract
-// and plugin of each added domain. Each of those is unpacked when it is first wanted, into a folder named by its hash.
+// cartridge, which is read in place, and what must exist by itself to be used: the packed player, and the
+// carried contracts and plugins. Each of those is unpacked when it is first wanted, into a folder named by its hash.
 package bundle
 
 import (
@@ -24,10 +24,12 @@ const (
 	cartridgeName = "game" + cart.Extension
 )
 
-// These folders of a bundle have a file for each domain beyond the five.
 const (
+	// Contracts is a folder with a file for each domain beyond the five, and Plugins one with a package for each carried plugin.
 	Contracts = "contracts"
 	Plugins   = "plugins"
+	// Choices is the author's flags, as a config.Layer in JSON.
+	Choices = "choices.json"
 )
 
 // PathVariable is the environment variable by which the launcher tells the player where the bundle is.

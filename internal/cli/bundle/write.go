@@ -19,6 +19,8 @@ type Contents struct {
 	Cartridge *cart.Cartridge
 	// Files maps each name in the bundle to the path of the file to carry.
 	Files map[string]string
+	// Data does so for what is in no file.
+	Data map[string][]byte
 }
 
 // Write makes a bundle. The same contents always give the same bytes.
@@ -39,11 +41,16 @@ func (c Contents) Write(destination io.Writer) error {
 }
 
 func (c Contents) addTo(archive *zip.Writer) error {
-	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
-		data, err := os.ReadFile(c.Files[name])
-		if err != nil {
+	all := map[string][]byte{}
+	maps.Copy(all, c.Data)
+	for name, path := range c.Files {
+		var err error
+		if all[name], err = os.ReadFile(path); err != nil {
 			return err
 		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		data := all[name]
 		digest := sha256.Sum256(data)
 		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, Comment: hex.EncodeToString(digest[:16])})
 		if err != nil {

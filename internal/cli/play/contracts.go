@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/config"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
@@ -21,7 +22,7 @@ func (files *ContractFiles) Register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar((*[]string)(files), "contract", nil, "the contract `file` of a domain beyond the five (repeatable)")
 }
 
-// Load gives the five built-in contracts, and then the user's.
+// Load gives the five built-in contracts, then those of the files, and then those of installed plugins.
 func (files ContractFiles) Load() ([]*contract.Contract, error) {
 	contracts := contract.Builtins()
 	for _, path := range files {
@@ -33,6 +34,11 @@ func (files ContractFiles) Load() ([]*contract.Contract, error) {
 			return nil, fmt.Errorf("%s: the domain %s has a contract already", path, added.Domain)
 		}
 		contracts = append(contracts, added)
+	}
+	for _, installed := range config.InstalledContracts() {
+		if !slices.Contains(DomainNames(contracts), installed.Domain) {
+			contracts = append(contracts, installed)
+		}
 	}
 	return contracts, nil
 }

@@ -47,8 +47,7 @@ type Flags struct {
 type Carried struct {
 	// Contracts are those of the domains beyond the five.
 	Contracts []string
-	// Plugins gives a domain the plugin that serves it unless the player chooses another.
-	Plugins map[string]string
+	Choices   config.Carried
 }
 
 // Register adds the flags to a command.
@@ -89,14 +88,9 @@ func (f *Flags) Register(cmd *cobra.Command) {
 // Prepare turns the flags into a run that only lacks its game.
 func (f *Flags) Prepare(cmd *cobra.Command) (*Run, error) {
 	r := &Run{Context: cmd.Context(), Options: f.options, Stderr: terminal.Writer(os.Stderr),
-		stats: f.stats, everyFrame: f.unpaced, carried: f.Carried, Stages: map[string][]process.Plugin{}}
+		stats: f.stats, everyFrame: f.unpaced, Stages: map[string][]process.Plugin{}}
 	o := &r.Options
 	f.contracts = append(f.contracts, f.Carried.Contracts...)
-	var uses []string
-	for domain, plugin := range f.Carried.Plugins {
-		uses = append(uses, domain+"="+plugin)
-	}
-	f.plugins.UseByDefault(uses...)
 	choices, err := f.plugins.Options()
 	level := hclog.LevelFromString(f.logLevel)
 	switch {
@@ -118,10 +112,12 @@ func (f *Flags) Prepare(cmd *cobra.Command) (*Run, error) {
 	if o.Contracts, err = f.contracts.Load(); err != nil {
 		return nil, err
 	}
+	r.installed, o.StandIn = DomainNames(o.Contracts[len(contract.Domains)+len(f.contracts):]), r.standIn
+	r.addReplayed()
 	if err := f.parseDomainFlags(o); err != nil {
 		return nil, command.Usage(err)
 	}
-	choices.Headless = o.Headless
+	choices.Headless, choices.Carried = o.Headless, f.Carried.Choices
 	if r.config, err = config.Load(choices); err != nil {
 		return nil, err
 	}
@@ -180,9 +176,13 @@ func (f *Flags) parseDomainFlags(o *shell.Options) error {
 func (r *Run) choosePlugins() error {
 	o := &r.Options
 	o.Plugins, r.Chosen = map[string][]host.Plugin{}, map[string]process.Plugin{}
-	for _, domain := range DomainNames(o.Contracts) {
+	for _, c := range o.Contracts {
+		domain := c.Domain
 		candidates, err := r.config.Candidates(domain)
-		if err != nil {
+		if err != nil && (r.isReplayed(c) || slices.Contains(r.installed, domain)) {
+			// That matters only to a game that needs the plugin.
+			candidates = []process.Plugin{{Program: sandbox.Program{Name: domain, Builtin: true, Verify: func() error { return err }}}}
+		} else if err != nil {
 			return err
 		}
 		r.Chosen[domain] = r.tune(domain, candidates[0])
@@ -217,10 +217,10 @@ func (r *Run) chooseChains() error {
 		}
 		var chain session.Chain
 		for _, filter := range filters {
-			chain.Filters = append(chain.Filters, r.trust(domain, filter))
+			chain.Filters = append(chain.Filters, filter)
 		}
 		for _, mirror := range mirrors {
-			chain.Mirrors = append(chain.Mirrors, r.trust(domain, mirror))
+			chain.Mirrors = append(chain.Mirrors, mirror)
 		}
 		o.Chains[domain], r.Stages[domain] = chain, slices.Concat(filters, mirrors)
 		if o.Renderers[domain], err = r.config.Renderer(domain); err != nil {
@@ -235,17 +235,8 @@ func (r *Run) chooseInput() (err error) {
 	return err
 }
 
-// trust takes a plugin that came in this executable for built in, where nothing is confined: it is as safe to run as the executable was.
-func (r *Run) trust(domain string, plugin process.Plugin) process.Plugin {
-	if plugin.Path != "" && plugin.Path == r.carried.Plugins[domain] && !sandbox.Available().Confines() {
-		plugin.Builtin = true
-	}
-	return plugin
-}
-
 // tune adds the settings that the flags imply.
 func (r *Run) tune(domain string, plugin process.Plugin) process.Plugin {
-	plugin = r.trust(domain, plugin)
 	if domain == "gfx" && r.everyFrame {
 		settings := map[string]string{"every_frame": "true"}
 		maps.Copy(settings, plugin.Settings)

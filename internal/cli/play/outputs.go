@@ -34,7 +34,8 @@ func (r *Run) Outputs() []output.File {
 // guardFor lists all that a run and its plugins read, but for the game.
 func (r *Run) guardFor(contracts ContractFiles) output.Guard {
 	inputs := slices.Concat([]string{r.Options.Files.Replay, r.Options.Files.Input}, contracts, r.config.Files)
-	for _, plugin := range r.Chosen {
+	plugins := slices.AppendSeq(slices.Concat(r.Stages["gfx"], r.Stages["audio"]), maps.Values(r.Chosen))
+	for _, plugin := range plugins {
 		for _, grant := range plugin.Grants {
 			if grant.Kind == sandbox.Read {
 				inputs = append(inputs, grant.Value)

@@ -44,8 +44,9 @@ type Run struct {
 	// Starting, if set, is given the console before it runs. It gives what is told of each plugin that is swapped in or plugged.
 	Starting func(*shell.Shell) (Follower, error)
 
-	config            *config.Config
-	carried           Carried
+	config *config.Config
+	// installed lists the domains that are known only from installed plugins.
+	installed         []string
 	stats, everyFrame bool
 }
 

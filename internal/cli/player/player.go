@@ -6,9 +6,7 @@ package player
 import (
 	"errors"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -69,17 +67,8 @@ func run(cmd *cobra.Command, b *bundle.Bundle, flags *play.Flags) error {
 	if err != nil {
 		return err
 	}
-	flags.Carried = play.Carried{Plugins: map[string]string{}}
-	if !slices.Contains(cartridge.Manifest.Capabilities, "audio") {
-		flags.Carried.Plugins["audio"] = "headless"
-	}
-	for _, domain := range b.List(bundle.Contracts) {
-		contractPath, contractErr := unpack(b, bundle.Contracts, domain)
-		pluginPath, pluginErr := unpack(b, bundle.Plugins, runtimes.Host.Executable(domain))
-		if err := errors.Join(contractErr, pluginErr); err != nil {
-			return err
-		}
-		flags.Carried.Contracts, flags.Carried.Plugins[domain] = append(flags.Carried.Contracts, contractPath), pluginPath
+	if flags.Carried, err = unpackCarried(b, cartridge); err != nil {
+		return err
 	}
 	r, err := flags.Prepare(cmd)
 	if err != nil {
@@ -96,12 +85,4 @@ func run(cmd *cobra.Command, b *bundle.Bundle, flags *play.Flags) error {
 	return r.Play(func(starting func(*shell.Shell) error) error {
 		return shell.Play(r.Context, r.Options, cartridge, starting)
 	})
-}
-
-func unpack(b *bundle.Bundle, folder, name string) (unpacked string, err error) {
-	err = bundle.TryCaches(func(cache string) (err error) {
-		unpacked, err = b.Unpack(path.Join(folder, name), cache)
-		return err
-	})
-	return unpacked, err
 }

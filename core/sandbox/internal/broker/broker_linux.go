@@ -20,6 +20,9 @@ type Policy struct {
 	FixedFolders              []string
 	ConnectPorts, ListenPorts []uint16
 
+	Hosts []Host
+	// RootFolder lets the program open "/".
+	RootFolder bool
 	// DatagramSockets matches the real paths, and the abstract names after an "@", to send datagrams to.
 	DatagramSockets *regexp.Regexp
 	// FirstDatagramFD is the first of the DatagramFDs numbers that datagram sockets get.
@@ -106,16 +109,22 @@ func (b *broker) handle(c *call) (result int, err error) {
 	case unix.SYS_SENDTO, unix.SYS_SENDMSG, unix.SYS_SENDMMSG:
 		return 0, b.send(c)
 	case unix.SYS_OPENAT:
-		return openRoot(c, 1)
+		return b.open(c, 1)
 	}
-	return openRoot(c, 0) // amd64's open is the only other call that the filter sends
+	return b.open(c, 0) // amd64's open is the only other call that the filter sends
 }
 
-// openRoot opens "/", which NVIDIA's driver does on each frame, and crashes if it can't.
+// open serves /etc/hosts, and "/", which NVIDIA's driver opens on each frame, and crashes if it can't.
 // A Landlock rule for "/" would hold for every folder beneath it. Any other path is left to Landlock.
-func openRoot(c *call, pathIndex int) (int, error) {
-	const root = "/\x00"
-	if path, err := c.read(c.args[pathIndex], len(root)); err != nil || string(path) != root {
+func (b *broker) open(c *call, pathIndex int) (int, error) {
+	is := func(wanted string) bool {
+		path, err := c.read(c.args[pathIndex], len(wanted)+1)
+		return err == nil && string(path) == wanted+"\x00"
+	}
+	if len(b.Hosts) > 0 && is(hostsFile) {
+		return b.openHosts(c, c.intArg(pathIndex+1))
+	}
+	if !b.RootFolder || !is("/") {
 		return 0, errResume
 	}
 	fd, err := unix.Open("/", unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)

@@ -20,6 +20,9 @@ func (b *broker) connect(c *call) error {
 	if relay := b.relayOf(c); relay != nil {
 		return b.aim(c, relay, to)
 	}
+	if isGranted, err := b.connectHost(c, to); isGranted {
+		return err
+	}
 	switch {
 	case to.hasPortAmong(b.ConnectPorts), to.isAbstract() && slices.Contains(b.Sockets, to.abstractName()):
 		return connectTo(c, to)
