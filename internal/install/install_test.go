@@ -171,7 +171,7 @@ func TestABadPackageInstallsNothing(t *testing.T) {
 		{"is damaged", func(_ *Manifest, files entries) { delete(files, "files/run") }},
 		{"not a plugin package", func(_ *Manifest, files entries) { delete(files, manifestName) }},
 		{"not valid JSON", func(_ *Manifest, files entries) { files[manifestName] = "{" }},
-		{"format 2", func(m *Manifest, _ entries) { m.Format = 2 }},
+		{"format 3", func(m *Manifest, _ entries) { m.Format = 3 }},
 		{"is for plan9/mips", func(m *Manifest, _ entries) { m.Platform = "plan9/mips" }},
 		{"the name", func(m *Manifest, _ entries) { m.Name = "../../beside" }},
 		{"not a domain", func(m *Manifest, _ entries) { m.Domain = ".." }},
