@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"io"
 	"strings"
 	"time"
 
@@ -36,8 +37,8 @@ type Site struct {
 	// Path and Console go to the plugin in its wire.Setup. It is granted the path as the contract says.
 	Path    string
 	Console string
-	// Content is the file that the domain works on, if the console holds that in memory.
-	Content []byte
+	// Content is the file that the domain works on, for one that runs in the console's own process.
+	Content *io.SectionReader
 	Log     hclog.Logger
 }
 

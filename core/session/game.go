@@ -81,7 +81,7 @@ func (s *Session) Load(next Game) error {
 			d.Path, d.Console = g.Paths[d.Contract.Domain], cmp.Or(g.Console, "0")
 		}
 		if d.Contract.WorksOn == contract.Pack {
-			d.Content = g.Cartridge.Assets
+			d.Content = g.Cartridge.Pack()
 		}
 	}
 	g.tables = inputTables(&g.registers)
@@ -124,7 +124,7 @@ func (s *Session) Boot() error {
 	if g.linkErr != nil {
 		return g.linkErr
 	}
-	s.pluginLog.setGame(g.machine, g.Cartridge.Assets)
+	s.pluginLog.setGame(g.machine, g.Cartridge.Pack())
 	g.machine.SetRegisters(seedRegister, []int64{g.Seed})
 	for _, d := range s.Host.Domains {
 		if err := s.require(d); err != nil {

@@ -1,9 +1,9 @@
 package session
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,8 +29,8 @@ type gameNames struct {
 	assets  func() (*pack.Reader, error)
 }
 
-func (l pluginLog) setGame(machine *vm.Machine, assets []byte) {
-	open := func() (*pack.Reader, error) { return pack.Open(bytes.NewReader(assets), int64(len(assets))) }
+func (l pluginLog) setGame(machine *vm.Machine, assets *io.SectionReader) {
+	open := func() (*pack.Reader, error) { return pack.Open(assets, assets.Size()) }
 	l.names.Store(&gameNames{machine, sync.OnceValues(open)})
 }
 

@@ -7,6 +7,7 @@ package storage
 import (
 	"cmp"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -81,7 +82,12 @@ func (w *Workspace) place(c *contract.Contract) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return path, os.WriteFile(path, w.request.Cartridge.Assets, 0o600)
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+		if err != nil {
+			return "", err
+		}
+		_, err = io.Copy(file, w.request.Cartridge.Pack())
+		return path, errors.Join(err, file.Close())
 	}
 	folder, err := w.folderOf(c)
 	if err != nil {

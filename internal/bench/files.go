@@ -90,7 +90,13 @@ func (s *session) reloadTheExample() error {
 
 func timeBuild(command, output string) func(*session, string) (time.Duration, error) {
 	return func(s *session, project string) (time.Duration, error) {
-		took, _, err := s.fastest(func() *exec.Cmd { return s.prometeu(command, project, "-o", filepath.Join(project, output)) })
+		took, _, err := s.fastest(func() *exec.Cmd {
+			// With an empty cache, so that every run imports.
+			cmd, cache := s.prometeu(command, project, "-o", filepath.Join(project, output)), filepath.Join(s.scratch, "files-cache")
+			_ = os.RemoveAll(cache)
+			cmd.Env = append(cmd.Environ(), "XDG_CACHE_HOME="+cache)
+			return cmd
+		})
 		return took, err
 	}
 }

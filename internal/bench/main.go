@@ -34,6 +34,7 @@ func suites() []suite {
 		{"swap", "Swap and recovery, with 64 MiB of images resident", swapSuite},
 		{"sandbox", "What confinement adds", sandboxSuite},
 		{"outputs", "The files that run writes", outputsSuite},
+		{"imports", "Importing on every core, and again from the cache", importsSuite},
 		{"files", "Building, importing, loading and reloading", filesSuite},
 	}
 }

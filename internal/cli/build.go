@@ -60,7 +60,7 @@ func buildGame(cmd *cobra.Command, path string, extraContracts play.ContractFile
 	if err != nil {
 		return nil, nil, err
 	}
-	game, err := project.Open(path, project.Options{Contracts: contracts})
+	game, err := project.Open(path, project.Options{Contracts: contracts, Progress: importProgress(cmd.ErrOrStderr())})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -29,7 +29,7 @@ an error. Warnings alone leave the exit code 0.`,
 			if err != nil {
 				return err
 			}
-			game, err := project.Open(append(args, ".")[0], project.Options{Contracts: contracts})
+			game, err := project.Open(append(args, ".")[0], project.Options{Contracts: contracts, Progress: importProgress(cmd.ErrOrStderr())})
 			if err != nil {
 				return err
 			}

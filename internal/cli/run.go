@@ -108,7 +108,9 @@ func addHub(root *cobra.Command) {
 	}
 }
 
-func (r *run) buildOptions() project.Options { return project.Options{Contracts: r.Options.Contracts} }
+func (r *run) buildOptions() project.Options {
+	return project.Options{Contracts: r.Options.Contracts, Progress: importProgress(r.Stderr)}
+}
 
 func (r *run) playEmbedded(files fs.FS) error {
 	cartridge, err := r.report(project.Build(files, r.buildOptions()))

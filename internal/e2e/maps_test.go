@@ -173,12 +173,13 @@ func TestMapsAnswerQueries(t *testing.T) {
 			`\{bat.name} \{bat.tile} \{bat.flags} \{bat.x} \{bat.y} \{bat.width} ` +
 				`\{bat.properties.int("speed") else 0} \{bat.properties.int("lives") else 0}`, "bat 2 1 30.0 28.0 2.0 9 1"},
 		{
-			`\{Maps.load(assets.notes).status} \{Maps.load(Assets.find("none").asset).status} ` +
+			`\{Maps.load(notes).status} \{Maps.load(Assets.find("none").asset).status} ` +
 				`\{Assets.unload(assets.level)} \{Maps.load(assets.level).status}`, "Corrupt NotFound Ok BadState"},
 		{`\{empty.width} \{empty.tile(0, 0, 0)} \{empty.overlaps(0, 0, 0, 9, 9)} \{empty.objects.len()}`, "0 0 false 0"},
 	}
 	code := `let own = map.properties; let door = map.object("door") else { return; }; let bat = map.objects_of("solid")[0];
-		let empty = Maps.load(assets.notes).map; empty.draw(0, 0); map.draw(0x7FFFFFFFFFFFFFFF, -0x7FFFFFFFFFFFFFFF);`
+		let notes = assets.notes; let empty = Maps.load(notes).map;
+		 empty.draw(0, 0); map.draw(0x7FFFFFFFFFFFFFFF, -0x7FFFFFFFFFFFFFFF);`
 	var want string
 	for _, each := range questions {
 		code, want = code+`Log.print("`+each[0]+`");`, want+each[1]+"\n"

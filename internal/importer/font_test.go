@@ -141,7 +141,7 @@ func TestDamagedFontIsAnErrorAtWorst(t *testing.T) {
 		for range 200 {
 			damaged[random.IntN(len(damaged))>>random.IntN(3)] = byte(random.Uint32())
 		}
-		if _, err := new(importer.Importer).Import(project{"assets/face.ttf": string(damaged)}.files(), settings); err != nil {
+		if _, err := (project{"assets/face.ttf": string(damaged)}).tryImport(new(importer.Importer), settings); err != nil {
 			if refused++; !strings.Contains(err.Error(), "assets/face.ttf") {
 				t.Fatalf("the error doesn't name the file: %v", err)
 			}

@@ -1,102 +1,103 @@
 package importer
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
 	"fmt"
 	"image"
-	"image/color"
-	"image/draw"
-	"image/png"
-	"io"
+	"path"
+	"strings"
 
+	"github.com/prometeu-go/prometeu/internal/importer/internal/aseprite"
+	"github.com/prometeu-go/prometeu/internal/importer/internal/raster"
+	"github.com/prometeu-go/prometeu/internal/importer/internal/sheet"
+	"github.com/prometeu-go/prometeu/internal/importer/internal/tilemap"
+	"github.com/prometeu-go/prometeu/sdk/cart/pack"
 	"github.com/prometeu-go/prometeu/sdk/gfx"
+	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
 
-func importImage(made *product, data []byte, wanted cacheKey) error {
-	picture, err := decodePNG(data)
+// imageSize reads only a file's header, so a huge image is refused before it is unpacked.
+func imageSize(data []byte) (image.Point, error) {
+	if aseprite.Detect(data) {
+		return aseprite.Size(data)
+	}
+	return raster.Size(data)
+}
+
+func decodeImage(data []byte) (*raster.Sprites, error) {
+	if aseprite.Detect(data) {
+		return aseprite.Decode(data)
+	}
+	return raster.Decode(data)
+}
+
+func (s *source) readPicture(file string) (*image.NRGBA, error) {
+	data, err := s.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	sprites, err := decodeImage(data)
+	if err != nil {
+		return nil, textfile.Errorf(file, "%v", err)
+	}
+	return sprites.Picture, nil
+}
+
+func importImage(made *product, data []byte, wanted recipe) error {
+	sprites, err := decodeImage(data)
 	if err != nil {
 		return err
 	}
-	if wanted.cutOut.HasTransparent {
-		cutOut(picture, wanted.cutOut.Transparent)
+	if wanted.CutOut.HasTransparent {
+		cutOut(sprites.Picture, wanted.CutOut.Transparent)
 	}
-	made.size = picture.Rect.Size()
-	made.tile = cmp.Or(wanted.tile, made.size)
-	made.payload, err = gfx.EncodeImage(picture, made.tile.X, made.tile.Y)
+	// An animation's sprites are its frames, whatever its folder's setting.
+	if wanted.Tile != (image.Point{}) && len(sprites.Durations) <= 1 {
+		sprites.Size = wanted.Tile
+	}
+	return made.setImage(sprites)
+}
+
+func importSheet(from *source, data []byte, file string) error {
+	var parsed sheet.File
+	if err := textfile.DecodeJSON(file, data, &parsed); err != nil {
+		return err
+	}
+	sprites, err := parsed.Sprites(func(name string) (*image.NRGBA, error) {
+		page := from.findPage(file, name)
+		from.made.Pages = append(from.made.Pages, page)
+		picture, err := from.readPicture(page)
+		if err != nil {
+			return nil, fmt.Errorf("its picture %w", err)
+		}
+		return picture, nil
+	})
+	if err != nil {
+		return err
+	}
+	return from.made.setImage(sprites)
+}
+
+// findPage looks where a sheet says that its picture is, and then beside the sheet: old exports have the whole
+// path on their author's machine, and people rename the two files together.
+func (s *source) findPage(file, name string) string {
+	var tried []string
+	for _, reference := range []string{name, path.Base(strings.ReplaceAll(name, `\`, "/")), stemOf(path.Base(file)) + ".png"} {
+		if page, err := tilemap.Resolve(s, file, reference); err == nil {
+			if _, err := s.ReadFile(page); err == nil {
+				return page
+			}
+			tried = append(tried, page)
+		}
+	}
+	return append(tried, name)[0]
+}
+
+func (p *product) setImage(sprites *raster.Sprites) (err error) {
+	about, size := &p.Description, sprites.Picture.Rect.Size()
+	about.Width, about.Height, about.TileWidth, about.TileHeight = size.X, size.Y, sprites.Size.X, sprites.Size.Y
+	p.Kind, about.Sheet = pack.Image, sprites.Sheet
+	p.Payload, err = gfx.EncodeImage(sprites.Picture, sprites.Size.X, sprites.Size.Y)
 	return err
-}
-
-func decodePNG(data []byte) (*image.NRGBA, error) {
-	if _, err := imageSize(data); err != nil {
-		return nil, err
-	}
-	decoded, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, describePNGError(err)
-	}
-	return toStraightAlpha(decoded), nil
-}
-
-// imageSize reads only a PNG's header, so a huge image is refused before it is unpacked.
-func imageSize(data []byte) (image.Point, error) {
-	const signature = "\x89PNG\r\n\x1a\n"
-	if !bytes.HasPrefix(data, []byte(signature)) {
-		return image.Point{}, errors.New("this is not a PNG file; export the image as PNG")
-	}
-	header, err := png.DecodeConfig(bytes.NewReader(data))
-	if err != nil {
-		return image.Point{}, describePNGError(err)
-	}
-	if max(header.Width, header.Height) > gfx.MaxImageSide {
-		return image.Point{}, fmt.Errorf("the image is %d x %d pixels, over the limit of %[3]d x %[3]d",
-			header.Width, header.Height, gfx.MaxImageSide)
-	}
-	return image.Pt(header.Width, header.Height), nil
-}
-
-func describePNGError(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the PNG file is truncated")
-	}
-	return fmt.Errorf("the PNG file is truncated or damaged (%w)", err)
-}
-
-// toStraightAlpha gives any PNG's pixels as its RGBA twin would have them. Going
-// through color.Color would multiply them by their alpha and lose bits.
-func toStraightAlpha(decoded image.Image) *image.NRGBA {
-	switch decoded := decoded.(type) {
-	case *image.NRGBA:
-		return decoded
-	case *image.RGBA: // The decoder gives this type only for opaque images.
-		return &image.NRGBA{Pix: decoded.Pix, Stride: decoded.Stride, Rect: decoded.Rect}
-	}
-	result := image.NewNRGBA(decoded.Bounds())
-	switch decoded := decoded.(type) {
-	case *image.NRGBA64:
-		keepHighBytes(result.Pix, decoded.Pix)
-	case *image.RGBA64:
-		keepHighBytes(result.Pix, decoded.Pix)
-	case *image.Paletted:
-		var palette [256][4]byte
-		for index, each := range decoded.Palette {
-			straight := color.NRGBAModel.Convert(each).(color.NRGBA)
-			palette[index] = [4]byte{straight.R, straight.G, straight.B, straight.A}
-		}
-		for index, entry := range decoded.Pix {
-			*(*[4]byte)(result.Pix[4*index:]) = palette[entry]
-		}
-	default: // Grey with no alpha.
-		draw.Draw(&image.RGBA{Pix: result.Pix, Stride: result.Stride, Rect: result.Rect}, result.Rect, decoded, image.Point{}, draw.Src)
-	}
-	return result
-}
-
-func keepHighBytes(shallow, deep []byte) {
-	for index := range shallow {
-		shallow[index] = deep[2*index]
-	}
 }
 
 func cutOut(picture *image.NRGBA, rgb int64) {

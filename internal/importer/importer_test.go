@@ -2,6 +2,7 @@ package importer_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -36,9 +37,18 @@ func (p project) with(path, contents string) project {
 	return changed
 }
 
+// tryImport counts a file at fault as an error.
+func (p project) tryImport(with *importer.Importer, settings map[string]importer.Settings) (*importer.Result, error) {
+	result, err := with.Import(p.files(), settings)
+	for _, fault := range result.Faults {
+		err = errors.Join(err, fault.Err)
+	}
+	return result, err
+}
+
 func (p project) mustImport(t testing.TB, settings map[string]importer.Settings) *importer.Result {
 	t.Helper()
-	result, err := new(importer.Importer).Import(p.files(), settings)
+	result, err := p.tryImport(new(importer.Importer), settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +57,7 @@ func (p project) mustImport(t testing.TB, settings map[string]importer.Settings)
 
 func (p project) wantError(t *testing.T, settings map[string]importer.Settings, wanted ...string) {
 	t.Helper()
-	_, err := new(importer.Importer).Import(p.files(), settings)
+	_, err := p.tryImport(new(importer.Importer), settings)
 	for _, text := range wanted {
 		if err == nil || !strings.Contains(err.Error(), text) {
 			t.Errorf("got the error %v, want one with %q", err, text)
@@ -108,13 +118,59 @@ func TestNames(t *testing.T) {
 func TestEveryFaultIsReportedWithItsFile(t *testing.T) {
 	whole := plainPNG(64, 64, 1)
 	project{
-		"assets/Hero.png": whole, "assets/hero.wav": shortWAV(), "assets/!!.txt": "",
-		"assets/cut.png": whole[:len(whole)-20], "assets/photo.png": "\xFF\xD8\xFF\xE0 JFIF", "assets/wide.png": plainPNG(4097, 1, 0),
-		"assets/noise.ogg": "this is text",
+		"assets/!!.txt": "", "assets/cut.png": whole[:len(whole)-30], "assets/photo.png": "<html>",
+		"assets/wide.png": plainPNG(65537, 1, 0), "assets/noise.ogg": "this is text", "assets/art.psd": "8BPS",
 	}.wantError(t, nil,
-		`assets/Hero.png and assets/hero.wav are both the asset "hero"`, `assets/!!.txt: "!!" has no letter or digit`,
-		"assets/cut.png: the PNG file is truncated", "assets/photo.png: this is not a PNG file",
-		"assets/wide.png: the image is 4097 x 1 pixels, over the limit of 4096 x 4096", "assets/noise.ogg: ")
+		`assets/!!.txt: "!!" has no letter or digit`, "assets/cut.png: the PNG file is truncated", "assets/photo.png: this is not a PNG",
+		"assets/wide.png: the image is 65537 x 1 pixels, over the limit of 65536", "assets/noise.ogg: ", "assets/art.psd: this is an editor's")
+}
+
+func TestFilesThatShareAStemAreFoundByTheirExtensions(t *testing.T) {
+	picture := plainPNG(1, 1, 0)
+	result := project{
+		"assets/coin.png": picture, "assets/coin.wav": shortWAV(), "assets/coin": "", "assets/hero.png": picture,
+		"assets/a b.txt": "", "assets/a-b.txt": "", "assets/x.txt": "", "assets/x.bin": "", "assets/x_txt.dat": "",
+	}.mustImport(t, map[string]importer.Settings{"coin": {Preload: new(false)}, "coin_wav": {Preload: new(true)}})
+	want := "assets/a b.txt:data assets/a-b.txt:data assets/coin:data? assets/x.txt:data coin_png:image? coin_wav:sound " +
+		"hero:image x_bin:data x_txt:data"
+	if got := listing(t, result); got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+	for name, want := range map[string]int64{"hero": 7, "hero_png": 7, "hero_wav": 0, "coin": 0, "coin_wav": 6} {
+		if got := openPack(t, result).Find(name); got != want {
+			t.Errorf("%s is asset %d, want %d", name, got, want)
+		}
+	}
+}
+
+func TestTheCacheOutlivesTheImporterAndIsNeverTrusted(t *testing.T) {
+	folder := filepath.Join(t.TempDir(), "project")
+	files := mapProject(plainLayer).with("assets/big.png", plainPNG(300, 300, 1)).with("assets/bulk.bin", strings.Repeat("x", 300<<10))
+	step := func(change string, want int) {
+		t.Helper()
+		last := 0
+		result, err := files.tryImport(&importer.Importer{Cache: folder, Progress: func(done, _ int) { last = done }}, nil)
+		if err != nil || result.Imported != want || last == 0 || !bytes.Equal(result.Pack, files.mustImport(t, nil).Pack) {
+			t.Fatalf("%s: imported %d files, want %d, and the pack of a fresh import (%v)", change, result.Imported, want, err)
+		}
+	}
+	damage := func(pattern string) {
+		paths, _ := filepath.Glob(filepath.Join(folder, pattern))
+		for _, path := range paths {
+			data, _ := os.ReadFile(path)
+			if data[len(data)/2] ^= 1; os.WriteFile(path, data, 0o600) != nil {
+				t.Fatal("can't write", path)
+			}
+		}
+	}
+	step("first", 4)
+	step("nothing", 0)
+	damage("[0-9a-f]*")
+	step("damaged payloads", 2)
+	damage("index")
+	step("a damaged index", 4)
+	files = files.with("assets/big.png", plainPNG(300, 300, 200))
+	step("an image", 1)
 }
 
 func TestSettings(t *testing.T) {
@@ -161,7 +217,7 @@ func TestOnlyWhatChangedIsImportedAgain(t *testing.T) {
 	step("a new asset", files, 1)
 	files = files.with("art/tiles.tsx", strings.Replace(files["art/tiles.tsx"], `name="tiles"`, `name="tiles" spacing="1"`, 1))
 	step("a tileset", files, 1)
-	if _, err := cached.Import(files.with("assets/level.tmx", "<map").files(), nil); err == nil {
+	if _, err := files.with("assets/level.tmx", "<map").tryImport(&cached, nil); err == nil {
 		t.Fatal("imported half a map")
 	}
 	step("a fault undone", files, 0)

@@ -92,6 +92,9 @@ func TestEveryWayToSaveAMapGivesOnePack(t *testing.T) {
 		"JSON chunks": jsonProject(fmt.Sprintf(jsonLayer,
 			`"chunks": [{"x": 0, "y": 0, "width": 2, "height": 2, "data": [ `+plainCells+` ]}]`)),
 	}
+	forms["saved as .json"] = forms["JSON"].with("assets/tiles.json", forms["JSON"]["assets/level.json"]).
+		with("assets/level.json", strings.Replace(forms["JSON"]["assets/level.tmj"], "level.json", "tiles.json", 1))
+	delete(forms["saved as .json"], "assets/level.tmj")
 	for _, compression := range []string{"", "zlib", "gzip", "zstd"} {
 		data := compressed(compression, binaryCells)
 		forms["base64 "+compression] = mapProject(base64Layer(compression, data))
@@ -153,14 +156,9 @@ func TestAMapFindsFilesWhoseAccentsAreSpelledOtherwise(t *testing.T) {
 func TestWhatCannotBeDrawnIsNamed(t *testing.T) {
 	plain := mapProject(plainLayer)
 	for want, files := range map[string]project{
-		`layer "g/ground" has opacity 0.25; the console doesn't blend, so it is hidden`: mapProject(
-			`<group name="g" opacity="0.25">` + plainLayer + `</group>`),
-		"so it is drawn solid":         plain.replacing("assets/level.tmx", "<layer", `<layer opacity="0.8"`),
-		`has the tint "#ff0000"`:       plain.replacing("assets/level.tmx", "<layer", `<layer tintcolor="#ff0000"`),
-		`blend mode "multiply"`:        plain.replacing("assets/level.tmx", "<layer", `<layer mode="multiply"`),
-		"first 17 at column 1, row 0":  plain.replacing("assets/level.tmx", "1,0,", "1,17,"),
-		"scales its tiles to the grid": plain.replacing("art/tiles.tsx", "<tileset", `<tileset tilerendersize="grid"`),
-		"saved with 3 columns":         plain.replacing("art/tiles.tsx", "<tileset", `<tileset columns="3"`),
+		`blend mode "overlay"`:        plain.replacing("assets/level.tmx", "<layer", `<layer mode="overlay"`),
+		"first 17 at column 1, row 0": plain.replacing("assets/level.tmx", "1,0,", "1,17,"),
+		"saved with 3 columns":        plain.replacing("art/tiles.tsx", "<tileset", `<tileset columns="3"`),
 		"a frame that doesn't exist": plain.replacing("art/tiles.tsx", "<image",
 			`<tile id="0"><animation><frame tileid="99" duration="1"/></animation></tile><image`),
 		`"hologram" is not a kind`: mapProject("<hologram/>"),
@@ -177,7 +175,7 @@ func TestABadMapIsAnErrorThatNamesTheCause(t *testing.T) {
 	changed := func(old, replacement string) project { return plain.replacing("assets/level.tmx", old, replacement) }
 	const far = `<chunk x="-9000" y="-9000" width="1" height="1">1</chunk><chunk x="9000" y="9000" width="1" height="1">1</chunk>`
 	for want, files := range map[string]project{
-		`orientation is "isometric"`:                   changed("orthogonal", "isometric"),
+		`orientation is "spherical"`:                   changed("orthogonal", "spherical"),
 		"not a Tiled map":                              plain.with("assets/level.tmx", "<html/>"),
 		"has no XML":                                   plain.with("assets/level.tmx", ""),
 		"not valid XML: unexpected EOF":                changed("</map>", ""),
@@ -186,7 +184,7 @@ func TestABadMapIsAnErrorThatNamesTheCause(t *testing.T) {
 		"art/gone.tsx: file does not exist":            changed("tiles.tsx", "gone.tsx"),
 		`"../../art/tiles.tsx" is outside the project`: changed("../", "../../"),
 		`"C:/art/tiles.tsx" is outside the project`:    changed("../", "C:/"),
-		"art/tiles.png: this is not a PNG":             plain.with("art/tiles.png", "GIF89a"),
+		"art/tiles.png: this is not a PNG":             plain.with("art/tiles.png", "<svg/>"),
 		"embedded in the map": plain.replacing("art/tiles.tsx",
 			`source="tiles.png"/>`, `format="png"><data/></image>`),
 		`layer "ground": it has 3 cells`: changed("1,0,", "1,"),
@@ -223,7 +221,7 @@ func TestNoNumberInAMapCrashesTheImporter(t *testing.T) {
 				return `"` + odd[random.IntN(len(odd))] + `"`
 			}))
 		}
-		if _, err := new(importer.Importer).Import(files.files(), nil); err == nil {
+		if _, err := files.tryImport(new(importer.Importer), nil); err == nil {
 			accepted++
 		}
 	}

@@ -15,40 +15,31 @@ import (
 	"github.com/prometeu-go/prometeu/sdk/textfile"
 )
 
-func kindOf(file string) pack.Kind {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".png":
-		return pack.Image
-	case ".wav", ".ogg", ".oga", ".mp3", ".flac", ".wave", ".aif", ".aiff", ".aifc":
-		return pack.Sound
-	case ".tmx", ".tmj":
-		return pack.Map
-	case ".ttf", ".otf", ".fnt":
-		return fontKind
-	}
-	return pack.Data
+// listing is the files under Folder, sorted, and their size together.
+type listing struct {
+	paths []string
+	size  int64
 }
 
-// belongsToTiled reports whether a file is a part of maps or the editor's own.
-// Such a file is no asset, so tiles.tsx may lie beside tiles.png.
-func belongsToTiled(file string) bool {
-	return slices.Contains([]string{".tsx", ".tsj", ".tx", ".tj", ".tiled-project", ".tiled-session"}, strings.ToLower(path.Ext(file)))
-}
+// isWorthCaching leaves out a project that is imported about as fast as it would be read back.
+func (l listing) isWorthCaching() bool { return len(l.paths) > 64 || l.size > 256<<10 }
 
-// listAssets returns the files under Folder, following links.
-func listAssets(files fs.FS) ([]string, error) {
-	var paths []string
+// listAssets follows links. One that leads nowhere is listed, and is found at fault later.
+func listAssets(files fs.FS) (found listing, err error) {
 	var visit func(name string, ancestors []fs.FileInfo) error
 	visit = func(name string, ancestors []fs.FileInfo) error {
 		info, err := fs.Stat(files, name)
-		if err != nil {
+		if err != nil && name == Folder {
 			return describeFileError(name, err)
 		}
-		if !info.IsDir() {
-			if !belongsToTiled(name) {
-				paths = append(paths, name)
+		if err != nil || !info.IsDir() {
+			if !belongsToEditor(name) {
+				found.paths = append(found.paths, name)
 			}
-			if len(paths) > pack.MaxAssets {
+			if err == nil {
+				found.size += info.Size()
+			}
+			if len(found.paths) > pack.MaxAssets {
 				return textfile.Errorf(Folder, "it has more than the limit of %d files", pack.MaxAssets)
 			}
 			return nil
@@ -70,40 +61,66 @@ func listAssets(files fs.FS) ([]string, error) {
 		return nil
 	}
 	if info, err := fs.Stat(files, Folder); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
-		return nil, nil
+		return found, nil
 	}
-	err := visit(Folder, nil)
-	return paths, err
+	err = visit(Folder, nil)
+	slices.Sort(found.paths)
+	return found, err
 }
 
-func nameEntries(paths []string) ([]*entry, error) {
-	var entries []*entry
-	var faults []error
-	owners := map[string]string{}
-	for _, file := range paths {
-		name, err := assetName(file)
-		if owner, taken := owners[name]; taken {
-			err = textfile.Errorf(file, "%s and %s are both the asset %q; rename or move one", owner, file, name)
+func newEntry(file string, settings map[string]Settings) *entry {
+	added := &entry{recipe: recipe{Kind: kindOf(file), Path: file}}
+	added.short, added.full, added.fault = assetNames(file)
+	for _, setting := range added.settings(settings) {
+		if setting.Raw != nil && *setting.Raw {
+			added.recipe.Kind = pack.Data
+		} else if setting.Raw != nil {
+			added.recipe.Kind = kindOf(file)
 		}
-		if err != nil {
-			faults = append(faults, err)
-			continue
-		}
-		owners[name] = file
-		entries = append(entries, &entry{name: name, cacheKey: cacheKey{kind: kindOf(file), path: file}, preload: true})
 	}
-	return entries, errors.Join(faults...)
+	return added
 }
 
-// assetName turns assets/sfx/Big Jump.WAV into sfx.big_jump.
-func assetName(file string) (string, error) {
-	segments := strings.Split(strings.TrimSuffix(strings.TrimPrefix(file, Folder+"/"), path.Ext(file)), "/")
+// nameInPack gives each entry the shortest name that is its alone, which is what Assets.find takes.
+func nameInPack(entries []*entry) {
+	owners := map[string]int{}
+	for _, each := range entries {
+		if !each.isHidden && !each.yieldsName {
+			owners[each.short]++
+		}
+	}
+	var sharing []*entry
+	for _, each := range entries {
+		if !each.isHidden {
+			if each.name = each.short; owners[each.short] > 1 || each.yieldsName {
+				sharing = append(sharing, each)
+			}
+		}
+	}
+	for _, each := range sharing {
+		if each.full != each.short {
+			owners[each.full]++
+		}
+	}
+	for _, each := range sharing {
+		if each.name = each.full; owners[each.full] > 1 {
+			each.name = each.recipe.Path
+		}
+	}
+}
+
+func stemOf(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+
+// assetNames turns assets/sfx/Big Jump.WAV into sfx.big_jump and sfx.big_jump_wav.
+func assetNames(file string) (short, full string, err error) {
+	segments := strings.Split(stemOf(strings.TrimPrefix(file, Folder+"/")), "/")
 	for i, segment := range segments {
 		if segments[i] = identifier(segment); segments[i] == "" {
-			return "", textfile.Errorf(file, "%q has no letter or digit to make an asset's name from", segment)
+			return "", "", textfile.Errorf(file, "%q has no letter or digit to make an asset's name from", segment)
 		}
 	}
-	return strings.Join(segments, "."), nil
+	short = strings.Join(segments, ".")
+	return short, short + strings.TrimPrefix(identifier("x"+path.Ext(file)), "x"), nil
 }
 
 // identifier lowers the case, takes the accents off Latin letters, and joins

@@ -3,15 +3,18 @@ package importer
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"image"
 	"io/fs"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/prometeu-go/prometeu/internal/importer/internal/tiled"
+	"github.com/prometeu-go/prometeu/internal/importer/internal/tilemap"
+	"github.com/prometeu-go/prometeu/internal/pbs/catalog"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/cart/pack"
 	"github.com/prometeu-go/prometeu/sdk/textfile"
@@ -19,179 +22,208 @@ import (
 
 var errTooLarge = fmt.Errorf("the assets are over a cartridge's limit of %d MiB", cart.MaxSize>>20)
 
-// cacheKey is all that a product depends on, besides the bytes of files.
-type cacheKey struct {
-	kind   pack.Kind
-	path   string
-	tile   image.Point
-	cutOut tiled.Image // set for an image that only maps use
-	// fontSize and characters are zero unless the settings give them.
-	fontSize   int
-	characters string
+// recipe is all that a product depends on, besides the bytes of files.
+type recipe struct {
+	Kind   pack.Kind
+	Path   string
+	Tile   image.Point
+	CutOut tilemap.Image // set for an image that only maps use
+	// FontSize and Characters are zero unless the settings give them.
+	FontSize   int
+	Characters string
 }
 
-// product is an imported file.
+// product is an imported file. The cache stores its fields.
 type product struct {
-	payload    []byte
-	warnings   []string
-	size, tile image.Point   // of an image
-	images     []tiled.Image // of a map
-	parts      []string      // of a map: its tilesets and templates
+	Kind pack.Kind
+	// The payload is here, or else in the cache's file that Blob names.
+	Payload  []byte
+	Blob     string
+	Size     int64
+	Checksum uint32
 
-	// inputs are the files that went into it. They are compared by content,
-	// because two saves can share a size and a time.
-	inputs map[string]xxh3.Uint128
+	Description catalog.Asset // less its names
+	Warnings    []string
+	Images      []tilemap.Image // of a map
+	Parts       []string        // of a map: its tilesets, templates and levels
+	Pages       []string        // of a sheet: its pictures
+	// Inputs are the files that went into it. A path that ends with a slash stands for the names in a folder.
+	Inputs map[string]input
 }
+
+func (p *product) measure() {
+	p.Size, p.Checksum = int64(len(p.Payload)), crc32.ChecksumIEEE(p.Payload)
+}
+
+// input is a file as it was read, or zero if it couldn't be. Two saves can share a size and a time, so it is the
+// digest that counts, and a stamp that is not zero only spares reading it again.
+type input struct {
+	Digest xxh3.Uint128
+	Stamp  stamp
+}
+
+type stamp [4]int64
 
 // run is one import of a project.
 type run struct {
 	files    fs.FS
-	previous map[cacheKey]*product
+	cache    *cache
+	previous map[recipe]*product
 	size     atomic.Int64
 
 	// mutex guards the rest, since files are imported in parallel.
-	mutex    sync.Mutex
-	products map[cacheKey]*product
-	touched  map[string]bool
-	digests  map[string]xxh3.Uint128
-	imported int
+	mutex                 sync.Mutex
+	products              map[recipe]*product
+	touched               map[string]bool
+	inputs                map[string]input
+	progress              func(done, total int)
+	imported, done, total int
+	isChanged             bool // from what the cache has
 }
 
-func newRun(files fs.FS, previous map[cacheKey]*product) *run {
+func newRun(files fs.FS, total int, progress func(done, total int)) *run {
+	if progress != nil {
+		progress(0, total)
+	}
 	return &run{
-		files: files, previous: previous,
-		products: map[cacheKey]*product{}, touched: map[string]bool{}, digests: map[string]xxh3.Uint128{},
+		files: files, total: total, progress: progress,
+		products: map[recipe]*product{}, touched: map[string]bool{}, inputs: map[string]input{},
 	}
 }
 
-// makeAll returns the products that could be made, and the faults of the rest,
-// both in the order of the recipes.
-func (r *run) makeAll(recipes []cacheKey) ([]*product, error) {
-	faults := make([]error, len(recipes))
+func inParallel(count int, work func(index int)) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(recipes)) {
+	for range min(runtime.GOMAXPROCS(0), count) {
 		workers.Go(func() {
-			for index := next.Add(1) - 1; index < int64(len(recipes)) && r.size.Load() <= cart.MaxSize; index = next.Add(1) - 1 {
-				faults[index] = r.make(recipes[index])
+			for index := int(next.Add(1) - 1); index < count; index = int(next.Add(1) - 1) {
+				work(index)
 			}
 		})
 	}
 	workers.Wait()
-	if r.size.Load() > cart.MaxSize {
-		return nil, errTooLarge
-	}
-	var products []*product
-	for _, each := range recipes {
-		if made := r.products[each]; made != nil {
-			products = append(products, made)
-		}
-	}
-	return products, errors.Join(faults...)
 }
 
-func (r *run) make(wanted cacheKey) (err error) {
-	made := r.previous[wanted]
-	reused := made != nil && r.isCurrent(made)
-	if !reused {
-		if made, err = r.importFile(wanted); err != nil {
-			return err
+// makeAll gives each entry its product or its fault.
+func (r *run) makeAll(entries []*entry) error {
+	inParallel(len(entries), func(index int) {
+		if each := entries[index]; each.fault == nil && r.size.Load() <= cart.MaxSize {
+			each.product, each.fault = r.make(each.recipe)
 		}
-	}
-	r.size.Add(int64(len(made.payload)))
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.products[wanted] = made
-	if !reused {
-		r.imported++
+	})
+	if r.size.Load() > cart.MaxSize {
+		return errTooLarge
 	}
 	return nil
 }
 
-func (r *run) importFile(wanted cacheKey) (*product, error) {
-	made := &product{inputs: map[string]xxh3.Uint128{}}
-	source := &recorder{r, made}
-	if wanted.kind == pack.Map {
-		return made, importMap(made, source, wanted.path)
+func (r *run) make(wanted recipe) (made *product, err error) {
+	made = r.previous[wanted]
+	reused := made != nil && r.cache.holds(made) && r.isCurrent(made)
+	if !reused {
+		made, err = r.importFile(wanted)
 	}
-	data, err := source.read(wanted.path)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.done++; r.progress != nil {
+		r.progress(min(r.done, r.total), r.total)
+	}
 	if err != nil {
 		return nil, err
 	}
-	switch wanted.kind {
-	case pack.Image:
-		err = importImage(made, data, wanted)
-	case fontKind:
-		err = importFont(made, source, data, wanted)
-	case pack.Sound:
-		err = importSound(made, data)
-	default:
-		made.payload = data
-	}
-	if err != nil {
-		return nil, textfile.Errorf(wanted.path, "%v", err)
+	r.size.Add(made.Size)
+	if r.products[wanted] = made; !reused {
+		r.imported, r.isChanged = r.imported+1, true
 	}
 	return made, nil
 }
 
+func (r *run) importFile(wanted recipe) (*product, error) {
+	made := &product{Inputs: map[string]input{}}
+	err := convert(&source{run: r, made: made}, wanted)
+	if made.measure(); err == nil && made.Kind != pack.Data && made.Size > pack.MaxHandedOver {
+		err = fmt.Errorf("it takes %d MiB, over the limit of %d MiB for one sound or map", made.Size>>20, pack.MaxHandedOver>>20)
+	}
+	if placed, ok := err.(*textfile.Error); ok && placed.File == wanted.Path {
+		return nil, err
+	} else if err != nil {
+		return nil, textfile.Errorf(wanted.Path, "%v", err)
+	}
+	r.cache.spill(made)
+	return made, nil
+}
+
 func (r *run) isCurrent(made *product) bool {
-	for path, before := range made.inputs {
+	for path, before := range made.Inputs {
 		r.mutex.Lock()
-		now, known := r.digests[path]
+		now, known := r.inputs[path]
+		r.touched[strings.TrimSuffix(path, "/")] = true
 		r.mutex.Unlock()
-		if !known {
-			var err error
-			if _, now, err = r.read(path); err != nil {
-				return false
+		if !known && before.Stamp != (stamp{}) {
+			if info, err := fs.Stat(r.files, path); err == nil && stampOf(info) == before.Stamp {
+				continue
 			}
 		}
-		if now != before {
+		if !known {
+			_, now, _ = r.read(path) // What can't be read is the zero input.
+		}
+		if now.Digest != before.Digest {
 			return false
+		}
+		if now != before {
+			r.mutex.Lock()
+			made.Inputs[path], r.isChanged = now, true
+			r.mutex.Unlock()
 		}
 	}
 	return true
 }
 
-func (r *run) read(path string) ([]byte, xxh3.Uint128, error) {
-	data, err := readPlainFile(r.files, path)
-	digest := xxh3.Hash128(data)
+func (r *run) read(path string) (data []byte, found input, err error) {
+	folder, isFolder := strings.CutSuffix(path, "/")
+	if isFolder {
+		data, err = readNames(r.files, folder)
+	} else {
+		data, found.Stamp, err = readPlainFile(r.files, path)
+	}
+	if err == nil {
+		found.Digest = xxh3.Hash128(data)
+	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.touched[path] = true
-	if err == nil {
-		r.digests[path] = digest
+	r.touched[folder], r.inputs[path] = true, found
+	return data, found, err
+}
+
+// readNames joins the names in a folder with slashes.
+func readNames(files fs.FS, folder string) ([]byte, error) {
+	children, err := fs.ReadDir(files, folder)
+	var names []string
+	for _, child := range children {
+		if !textfile.IsLitter(child.Name()) {
+			names = append(names, child.Name())
+		}
 	}
-	return data, digest, err
-}
-
-// recorder reads files on behalf of one product, and notes them as its inputs.
-type recorder struct {
-	run  *run
-	made *product
-}
-
-func (r *recorder) read(path string) ([]byte, error) {
-	data, digest, err := r.run.read(path)
-	r.made.inputs[path] = digest
-	return data, err
+	return []byte(strings.Join(names, "/")), err
 }
 
 // readPlainFile refuses what could block or never end, such as a pipe.
-func readPlainFile(files fs.FS, path string) ([]byte, error) {
+func readPlainFile(files fs.FS, path string) ([]byte, stamp, error) {
 	info, err := fs.Stat(files, path)
 	switch {
 	case err != nil:
-		return nil, describeFileError(path, err)
+		return nil, stamp{}, describeFileError(path, err)
 	case !info.Mode().IsRegular():
-		return nil, textfile.Errorf(path, "not a plain file")
+		return nil, stamp{}, textfile.Errorf(path, "not a plain file")
 	case info.Size() > cart.MaxSize:
-		return nil, describeFileError(path, errTooLarge)
+		return nil, stamp{}, describeFileError(path, errTooLarge)
 	}
+	before := stampOf(info)
 	data, err := fs.ReadFile(files, path)
 	if err != nil {
-		return nil, describeFileError(path, err)
+		return nil, stamp{}, describeFileError(path, err)
 	}
-	return data, nil
+	return data, before, nil
 }
 
 func describeFileError(path string, err error) error {

@@ -17,7 +17,8 @@ const SettingsFile = "prometeu.json"
 
 // Settings is what prometeu.json says about one asset, or about all in a folder.
 type Settings struct {
-	// Preload is whether the asset is resident from boot. It is, unless this is false.
+	// Preload is whether the asset is resident from boot. With none it is, unless the game is
+	// so large that it is fetched when it is first used.
 	Preload *bool `json:"preload"`
 	// Tile is the width and the height of an image's sprites.
 	Tile []int `json:"tile"`
@@ -29,50 +30,40 @@ type Settings struct {
 	Raw *bool `json:"raw"`
 }
 
-// settingsOf gives, with their keys, the settings of an asset's folders, outermost first, then its own.
-func settingsOf(name string, settings map[string]Settings) iter.Seq2[string, Settings] {
+// settings gives, with their keys, the settings of a file's folders, outermost first, then of its short name and its full one.
+func (e *entry) settings(all map[string]Settings) iter.Seq2[string, Settings] {
 	return func(yield func(string, Settings) bool) {
-		for end, character := range name + "." {
-			if setting, present := settings[name[:end]]; character == '.' && present && !yield(name[:end], setting) {
+		for end, character := range e.short + "." {
+			if setting, present := all[e.short[:end]]; character == '.' && present && !yield(e.short[:end], setting) {
 				return
 			}
 		}
-	}
-}
-
-func isRaw(file string, settings map[string]Settings) (raw bool) {
-	name, _ := assetName(file) // A file with no name has no settings, and is reported later.
-	for _, setting := range settingsOf(name, settings) {
-		if setting.Raw != nil {
-			raw = *setting.Raw
+		if setting, present := all[e.full]; present && e.full != e.short {
+			yield(e.full, setting)
 		}
 	}
-	return raw
 }
 
 func applySettings(entries []*entry, settings map[string]Settings) error {
 	used, cut, rasterized := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, each := range entries {
-		wanted := &each.cacheKey
-		if isRaw(wanted.path, settings) {
-			wanted.kind = pack.Data
-		}
-		for key, setting := range settingsOf(each.name, settings) {
+		wanted := &each.recipe
+		for key, setting := range each.settings(settings) {
 			used[key] = true
 			if setting.Preload != nil {
-				each.preload = *setting.Preload
+				each.preload = setting.Preload
 			}
-			if len(setting.Tile) == 2 && wanted.kind == pack.Image {
-				wanted.tile, cut[key] = image.Pt(setting.Tile[0], setting.Tile[1]), true
+			if len(setting.Tile) == 2 && wanted.Kind == pack.Image {
+				wanted.Tile, cut[key] = image.Pt(setting.Tile[0], setting.Tile[1]), true
 			}
-			if wanted.kind != fontKind || isBMFont(wanted.path) {
+			if wanted.Kind != fontKind || isBMFont(wanted.Path) {
 				continue
 			}
 			if rasterized[key] = true; setting.Size != nil && isFontSize(*setting.Size) {
-				wanted.fontSize = *setting.Size
+				wanted.FontSize = *setting.Size
 			}
 			if setting.Characters != nil {
-				wanted.characters = *setting.Characters
+				wanted.Characters = *setting.Characters
 			}
 		}
 	}
@@ -99,9 +90,9 @@ func isFontSize(size int) bool { return size >= 1 && size <= fonts.MaxSize }
 
 func unknownAsset(key string, entries []*entry) error {
 	for _, each := range entries {
-		if path := each.cacheKey.path; key == path || Folder+"/"+key == path || key == Folder+"."+each.name ||
-			identifier(key) == identifier(each.name) {
-			return textfile.Errorf(SettingsFile, "there is no asset %q; write %q for %s", key, each.name, path)
+		if path := each.recipe.Path; key == path || Folder+"/"+key == path || key == Folder+"."+each.short ||
+			identifier(key) == identifier(each.short) {
+			return textfile.Errorf(SettingsFile, "there is no asset %q; write %q for %s", key, each.short, path)
 		}
 	}
 	return textfile.Errorf(SettingsFile, "there is no asset %q under %s/", key, Folder)

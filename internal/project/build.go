@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prometeu-go/prometeu/internal/importer"
 	"github.com/prometeu-go/prometeu/internal/pbs"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/contract"
@@ -23,30 +22,19 @@ func (p *Project) buildFolder(files fs.FS) (*cart.Cartridge, pbs.Diagnostics, er
 	p.Sources = imported.Sources
 	icon, iconErr := p.readIcon(files, chosen.Icon)
 	diagnostics := append(diagnose(iconErr, codeProject, SettingsFile), diagnose(err, codeAsset, "")...)
-	for _, warning := range imported.Warnings {
-		diagnostics = append(diagnostics, pbs.Diagnostic{File: warning.Path, Severity: pbs.Warning, Code: codeAssetWarning, Message: warning.Message})
-	}
 	// The names of the assets are known even if some are at fault, so one build
 	// reports the mistakes of both kinds.
 	if err != nil && imported.Assets == nil {
 		return nil, diagnostics, ErrBuildFailed
 	}
-	input := pbs.Input{Files: files}
-	for _, asset := range imported.Assets {
-		input.Assets = append(input.Assets, describeAsset(asset))
-	}
-	cartridge, diagnostics, err := p.compile(input, chosen, diagnostics)
+	isNamed := map[int64]bool{}
+	program, compiled := p.compile(pbs.Input{Files: files, Assets: imported.Assets, OnAssetUse: func(id int64) { isNamed[id] = true }})
+	diagnostics = slices.Concat(diagnostics, diagnoseAssets(imported, isNamed, program), compiled)
+	cartridge, diagnostics, err := p.assemble(program, chosen, diagnostics)
 	if err == nil {
-		cartridge.Assets, cartridge.Icon = imported.Pack, icon
+		cartridge.Assets, cartridge.LargeAssets, cartridge.Icon = imported.Pack, imported.LargePack, icon
 	}
 	return cartridge, diagnostics, err
-}
-
-func describeAsset(asset importer.Asset) pbs.Asset {
-	return pbs.Asset{
-		Name:  asset.Name,
-		Width: asset.Width, Height: asset.Height, TileWidth: asset.TileWidth, TileHeight: asset.TileHeight,
-	}
 }
 
 func (p *Project) buildLoneFile() (*cart.Cartridge, pbs.Diagnostics, error) {
@@ -54,7 +42,8 @@ func (p *Project) buildLoneFile() (*cart.Cartridge, pbs.Diagnostics, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	cartridge, diagnostics, err := p.compile(pbs.Input{Files: os.DirFS(filepath.Dir(p.Path)), LoneFile: filepath.Base(p.Path)}, chosen, nil)
+	program, diagnostics := p.compile(pbs.Input{Files: os.DirFS(filepath.Dir(p.Path)), LoneFile: filepath.Base(p.Path)})
+	cartridge, diagnostics, err := p.assemble(program, chosen, diagnostics)
 	if folder := projectAround(chosen.Name); err != nil && folder != "" {
 		diagnostics = append(diagnostics, pbs.Diagnostic{
 			File: filepath.Base(p.Path), Severity: pbs.Warning, Code: codeLoneFile,
@@ -91,17 +80,25 @@ func loneSettings(path string) (settings, error) {
 	return settings{Name: fullPath, Title: strings.TrimSuffix(name, filepath.Ext(name))}, err
 }
 
-// compile adds the program and the manifest, unless any diagnostic, old or new, is an error.
-func (p *Project) compile(input pbs.Input, chosen settings, diagnostics pbs.Diagnostics) (*cart.Cartridge, pbs.Diagnostics, error) {
-	if input.Contracts = p.options.Contracts; input.Contracts == nil {
-		input.Contracts = contract.Builtins()
+func (p *Project) contracts() []*contract.Contract {
+	if p.options.Contracts == nil {
+		return contract.Builtins()
 	}
-	program, compiled := pbs.Compile(input)
-	if diagnostics = append(diagnostics, compiled...); diagnostics.HasErrors() {
+	return p.options.Contracts
+}
+
+func (p *Project) compile(input pbs.Input) (*pbs.Program, pbs.Diagnostics) {
+	input.Contracts = p.contracts()
+	return pbs.Compile(input)
+}
+
+// assemble gives a program its manifest, unless any diagnostic is an error.
+func (p *Project) assemble(program *pbs.Program, chosen settings, diagnostics pbs.Diagnostics) (*cart.Cartridge, pbs.Diagnostics, error) {
+	if diagnostics.HasErrors() {
 		return nil, diagnostics, ErrBuildFailed
 	}
 	manifest := chosen.manifest(program.Domains)
-	diagnostics = append(diagnostics, checkCapabilities(manifest.Capabilities, program.Domains, input.Contracts)...)
+	diagnostics = append(diagnostics, checkCapabilities(manifest.Capabilities, program.Domains, p.contracts())...)
 	return &cart.Cartridge{Manifest: manifest, Program: program.Encoded, FromSource: true}, diagnostics, nil
 }
 

@@ -32,6 +32,8 @@ var ErrBuildFailed = errors.New("the build failed")
 type Options struct {
 	// Contracts are all the domains that a game may call; nil means the five built in.
 	Contracts []*contract.Contract
+	// Progress, if set, is told how many of the assets' files are done, starting with none.
+	Progress func(done, total int)
 }
 
 // Kind is what a path turned out to be.
@@ -97,6 +99,7 @@ func describeFolder(path string) string {
 func (p *Project) Build() (*cart.Cartridge, pbs.Diagnostics, error) {
 	switch p.Kind {
 	case Folder:
+		p.importer.Cache, p.importer.Progress = cacheFolder(p.Path), p.options.Progress
 		return p.buildFolder(os.DirFS(p.Path))
 	case LoneFile:
 		return p.buildLoneFile()

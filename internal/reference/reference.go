@@ -5,7 +5,8 @@
 package reference
 
 import (
-	"bytes"
+	"cmp"
+	"io"
 
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/host/inprocess"
@@ -44,7 +45,8 @@ func builtin(p plugin.Plugin) host.Plugin {
 
 func assetsInMemory(site host.Site) plugin.Plugin {
 	return plugin.Plugin{Name: "default", Open: func(session *plugin.Session) (plugin.Handler, error) {
-		reader, err := pack.Open(bytes.NewReader(site.Content), int64(len(site.Content)))
+		content := cmp.Or(site.Content, &io.SectionReader{})
+		reader, err := pack.Open(content, content.Size())
 		if err != nil {
 			return plugin.Handler{}, err
 		}

@@ -9,9 +9,9 @@
 package cart
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 
 	"github.com/prometeu-go/prometeu/sdk/cart/pack"
@@ -50,7 +50,9 @@ type Cartridge struct {
 	Manifest Manifest
 	Program  []byte // PBX, not yet verified
 	Assets   []byte // a pack, or empty
-	Icon     []byte // a PNG, or empty
+	// LargeAssets, if set, stands for Assets: it is a pack that stays on the disk. Pack reads either.
+	LargeAssets *io.SectionReader
+	Icon        []byte // a PNG, or empty
 	// FromSource marks a cartridge that this process compiled, and so is the user's own work. No file can set it.
 	FromSource bool
 
@@ -74,28 +76,27 @@ func read(files container) (*Cartridge, error) {
 	if err != nil {
 		return nil, err
 	}
-	program, err := files.read(ProgramFile, MaxSize)
+	program, err := readFile(files, ProgramFile, MaxSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("not a cartridge: it has no %s", ProgramFile)
 	} else if err != nil {
 		return nil, err
 	}
-	assets, err := files.read(AssetsFile, MaxSize)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	cartridge := &Cartridge{Manifest: manifest, Program: program}
+	if err := cartridge.readPack(files); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if _, err := pack.Open(bytes.NewReader(assets), int64(len(assets))); err != nil {
+	if _, err := pack.Open(cartridge.Pack(), cartridge.Pack().Size()); err != nil {
 		return nil, fmt.Errorf("%s: %w", AssetsFile, err)
 	}
-	cartridge := &Cartridge{Manifest: manifest, Program: program, Assets: assets}
-	if cartridge.Icon, err = files.read(IconFile, MaxIconSize); err == nil {
+	if cartridge.Icon, err = readFile(files, IconFile, MaxIconSize); err == nil {
 		if err := icon.Check(cartridge.Icon); err != nil {
 			return nil, fmt.Errorf("%s: %w", IconFile, err)
 		}
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if cartridge.signature, err = files.read(SignatureFile, maxSignatureSize); errors.Is(err, fs.ErrNotExist) {
+	if cartridge.signature, err = readFile(files, SignatureFile, maxSignatureSize); errors.Is(err, fs.ErrNotExist) {
 		return cartridge, nil
 	} else if err != nil {
 		return nil, err
@@ -107,7 +108,7 @@ func read(files container) (*Cartridge, error) {
 }
 
 func readManifest(files container) (Manifest, error) {
-	data, err := files.read(ManifestFile, maxManifestSize)
+	data, err := readFile(files, ManifestFile, maxManifestSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Manifest{}, fmt.Errorf("not a cartridge: it has no %s", ManifestFile)
 	} else if err != nil {
@@ -119,7 +120,7 @@ func readManifest(files container) (Manifest, error) {
 // Exists reports whether a folder or a file is a cartridge of any version, sound or not.
 func Exists(path string) bool {
 	found, err := within(path, func(files container) (found stamp, err error) {
-		data, err := files.read(ManifestFile, maxManifestSize)
+		data, err := readFile(files, ManifestFile, maxManifestSize)
 		if err == nil {
 			err = textfile.DecodeJSON(ManifestFile, data, &found)
 		}

@@ -19,8 +19,30 @@ import (
 
 // container is a folder or an archive that has passed its checks.
 type container interface {
-	// read returns a file, fs.ErrNotExist, or an error if it is over limit bytes.
-	read(name string, limit int64) ([]byte, error)
+	// open returns a file and its size, fs.ErrNotExist, or an error if it is over limit bytes.
+	open(name string, limit int64) (io.ReadCloser, int64, error)
+}
+
+func readFile(files container, name string, limit int64) ([]byte, error) {
+	contents, size, err := files.open(name, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer contents.Close()
+	return readWhole(name, contents, size)
+}
+
+func readWhole(name string, contents io.Reader, size int64) ([]byte, error) {
+	data := make([]byte, size)
+	_, err := io.ReadFull(contents, data)
+	if err == nil {
+		// Reading on to the end checks an archive's checksum and the stated size.
+		_, err = io.Copy(io.Discard, contents)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", name, err)
+	}
+	return data, nil
 }
 
 // within opens the container at a path for use, and names the path in errors.
@@ -82,12 +104,16 @@ func openFolder(location string) (folder, error) {
 	return folder(location), nil
 }
 
-func (f folder) read(name string, limit int64) ([]byte, error) {
+func (f folder) open(name string, limit int64) (io.ReadCloser, int64, error) {
 	location := filepath.Join(string(f), name)
-	if info, err := os.Stat(location); err == nil && info.Size() > limit {
-		return nil, overLimit(name, limit)
+	info, err := os.Stat(location)
+	if err != nil {
+		return nil, 0, err
+	} else if info.Size() > limit {
+		return nil, 0, overLimit(name, limit)
 	}
-	return os.ReadFile(location)
+	file, err := os.Open(location)
+	return file, info.Size(), err
 }
 
 type archive struct {
@@ -135,28 +161,19 @@ func openArchive(source io.ReaderAt, size int64) (*archive, error) {
 	return result, nil
 }
 
-func (a *archive) read(name string, limit int64) ([]byte, error) {
+func (a *archive) open(name string, limit int64) (io.ReadCloser, int64, error) {
 	file := a.files[a.root+name]
 	if file == nil {
-		return nil, fs.ErrNotExist
+		return nil, 0, fs.ErrNotExist
 	}
 	if file.UncompressedSize64 > uint64(limit) {
-		return nil, overLimit(name, limit)
+		return nil, 0, overLimit(name, limit)
 	}
 	contents, err := file.Open()
 	if err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", name, err)
+		return nil, 0, fmt.Errorf("%s is damaged: %w", name, err)
 	}
-	defer contents.Close()
-	data := make([]byte, file.UncompressedSize64)
-	if _, err = io.ReadFull(contents, data); err == nil {
-		// Reading on to the end checks the checksum and the stated size.
-		_, err = io.Copy(io.Discard, contents)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s is damaged: %w", name, err)
-	}
-	return data, nil
+	return contents, int64(file.UncompressedSize64), nil
 }
 
 func notPlain(name string) error {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 
 	"aead.dev/minisign"
@@ -57,7 +58,9 @@ func (c *Cartridge) statement() []byte {
 		add("capability", []byte(capability))
 	}
 	add(ProgramFile, c.Program)
-	add(AssetsFile, c.Assets)
+	assets := sha256.New()
+	_, _ = io.Copy(assets, c.Pack()) // A pack that can't be read gets a hash that no signature has.
+	text = fmt.Appendf(text, "%s %x\n", AssetsFile, assets.Sum(nil))
 	// The line is left out with the icon, so what was signed before there were icons still verifies.
 	if len(c.Icon) > 0 {
 		add(IconFile, c.Icon)

@@ -35,7 +35,7 @@ func Write(cartridge *Cartridge, path string) error {
 	}
 	for _, member := range members {
 		err := ReplaceFile(filepath.Join(path, member.name), 0o666, func(file io.Writer) error {
-			_, err := file.Write(member.data)
+			_, err := io.Copy(file, member.data)
 			return err
 		})
 		if err != nil {
@@ -72,7 +72,7 @@ func WriteArchive(cartridge *Cartridge, destination io.Writer) error {
 		if err != nil {
 			return err
 		}
-		if _, err := file.Write(member.data); err != nil {
+		if _, err := io.Copy(file, member.data); err != nil {
 			return err
 		}
 	}
@@ -108,7 +108,7 @@ func ReplaceFile(path string, permissions fs.FileMode, write func(io.Writer) err
 
 type member struct {
 	name string
-	data []byte
+	data io.Reader
 }
 
 // members lists the files to write. The manifest is first, so that a folder
@@ -121,19 +121,19 @@ func (c *Cartridge) members() ([]member, error) {
 	if len(manifest) > maxManifestSize {
 		return nil, overLimit(ManifestFile, maxManifestSize)
 	}
-	if len(manifest)+len(c.Program)+len(c.Assets)+len(c.Icon)+len(c.signature) > MaxSize {
+	if int64(len(manifest)+len(c.Program)+len(c.Icon)+len(c.signature))+c.Pack().Size() > MaxSize {
 		return nil, errTooLarge
 	}
-	members := []member{{ManifestFile, manifest}, {ProgramFile, c.Program}}
-	if len(c.Assets) > 0 {
-		members = append(members, member{AssetsFile, c.Assets})
+	members := []member{{ManifestFile, inMemory(manifest)}, {ProgramFile, inMemory(c.Program)}}
+	if c.Pack().Size() > 0 {
+		members = append(members, member{AssetsFile, c.Pack()})
 	}
 	if len(c.Icon) > 0 {
-		members = append(members, member{IconFile, c.Icon})
+		members = append(members, member{IconFile, inMemory(c.Icon)})
 	}
 	if c.signature != nil {
 		if _, err := c.verify(c.signature); err == nil {
-			members = append(members, member{SignatureFile, c.signature})
+			members = append(members, member{SignatureFile, inMemory(c.signature)})
 		}
 	}
 	return members, nil

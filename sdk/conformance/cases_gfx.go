@@ -256,8 +256,8 @@ func imageCases() []testCase {
 			p.tick()
 		}),
 		gfxCase("large-image", "a message may be larger than gRPC's limit of 4 MiB", func(p gfxScript) {
-			p.putAsset(spareImage, p.must(testImage(gfx.MaxImageSide, 400, 0, 0)))
-			p.Image(spareImage, gfx.Width-gfx.MaxImageSide, gfx.Height-400)
+			p.putAsset(spareImage, p.must(testImage(4096, 400, 0, 0)))
+			p.Image(spareImage, gfx.Width-4096, gfx.Height-400)
 			p.tick()
 		}),
 		gfxCase("random-frames", "all of the calls work together", randomFrames),

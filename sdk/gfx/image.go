@@ -9,8 +9,13 @@ import (
 	"unsafe"
 )
 
-// MaxImageSide is the greatest width or height of an image.
-const MaxImageSide = 4096
+const (
+	// MaxImageSide is the greatest width or height of an image, and MaxImagePixels the most pixels in one.
+	MaxImageSide   = 1 << 16
+	MaxImagePixels = 1 << 25
+	// An image with a longer side than this is of version 2, since the plugins of version 1 refuse it.
+	maxHardSide = 4096
+)
 
 // An image's payload is a header, the pixels, their alphas and some padding. The
 // header and the padding let vector code read 16 pixels from any place in the image.
@@ -39,7 +44,7 @@ type Image struct {
 	perColumn uint64
 }
 
-const perColumnBits = 40
+const perColumnBits = 44
 
 // Soft reports whether the image has partial alpha, which is blended.
 func (img *Image) Soft() bool { return img.soft }
@@ -123,6 +128,9 @@ func EncodeImage(picture image.Image, tileWidth, tileHeight int) ([]byte, error)
 	for index, field := range []int{hardVersion, width, height, tileWidth, tileHeight} {
 		binary.LittleEndian.PutUint32(payload[4+4*index:], uint32(field))
 	}
+	if max(width, height) > maxHardSide {
+		payload[len(imageMagic)] = softVersion
+	}
 	pixels, alpha := payload[imageHeader:], payload[imageHeader+2*width*height:]
 	colorAt := straightColors(picture)
 	for y := range height {
@@ -166,6 +174,9 @@ func payloadSize(pixelCount int) int {
 func checkImageSize(width, height, tileWidth, tileHeight int) error {
 	if min(width, height) < 1 || max(width, height) > MaxImageSide {
 		return fmt.Errorf("the image is %d x %d pixels, and each side must be 1 to %d", width, height, MaxImageSide)
+	}
+	if width*height > MaxImagePixels {
+		return fmt.Errorf("the image is %d x %d pixels, over the limit of %d in all", width, height, MaxImagePixels)
 	}
 	if min(tileWidth, tileHeight) < 1 || tileWidth > width || tileHeight > height {
 		return fmt.Errorf("a tile of %d x %d pixels doesn't fit in the image, which is %d x %d", tileWidth, tileHeight, width, height)

@@ -180,17 +180,18 @@ func TestSquareRootIsExactAroundSquares(t *testing.T) {
 }
 
 func TestTileCornerIsExactInTheLargestImages(t *testing.T) {
-	for _, width := range []int{1, 3, 1000, 4093, 4095, MaxImageSide} {
-		payload := make([]byte, payloadSize(width*MaxImageSide))
+	for _, width := range []int{1, 3, 1000, 4093, 4095, 4096, MaxImageSide - 1, MaxImageSide} {
+		height := min(MaxImageSide, MaxImagePixels/width)
+		payload := make([]byte, payloadSize(width*height))
 		copy(payload, imageMagic)
-		if _, err := binary.Encode(payload[len(imageMagic):], binary.LittleEndian, []uint32{hardVersion, uint32(width), MaxImageSide, 1, 1}); err != nil {
+		if _, err := binary.Encode(payload[len(imageMagic):], binary.LittleEndian, []uint32{hardVersion, uint32(width), uint32(height), 1, 1}); err != nil {
 			t.Fatal(err)
 		}
 		img, err := DecodeImage(payload)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for row := range MaxImageSide {
+		for row := range height {
 			for _, column := range []int{0, width - 1} {
 				if x, y := img.tileCorner(uint64(row*width + column)); x != column || y != row {
 					t.Fatalf("with %d columns, the tile at (%d, %d) is put at (%d, %d)", width, column, row, x, y)

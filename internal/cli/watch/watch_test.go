@@ -105,7 +105,7 @@ func TestEveryKindOfSaveIsSeen(t *testing.T) {
 func TestATilesetOutsideTheAssetsIsWatched(t *testing.T) {
 	t.Chdir(t.TempDir())
 	write(t, "prometeu.json", `{"name": "g"}`)
-	write(t, "src/main.pbs", source(""))
+	write(t, "src/main.pbs", source("")+"declare const LEVEL: Asset = assets.level;")
 	write(t, "assets/level.tmx", `<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1"><tileset firstgid="1" source="../art/sets/a.tsx"/></map>`)
 	builds := watchGame(t, ".")
 	await(t, builds, "art/sets/a.tsx")

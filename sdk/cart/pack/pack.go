@@ -85,7 +85,7 @@ func CompareNames(a, b string) int {
 // Write returns the pack of the given assets, which are sorted by name.
 func Write(assets []Asset) ([]byte, error) {
 	entries := make([]Entry, len(assets))
-	parts := make([][]byte, 2, 2+len(assets))
+	parts := make([][]byte, 1, 1+len(assets))
 	for i, asset := range assets {
 		entries[i] = Entry{
 			Name: asset.Name, File: asset.File, Kind: asset.Kind, Preload: asset.Preload, Needs: asset.Needs,
@@ -93,6 +93,15 @@ func Write(assets []Asset) ([]byte, error) {
 		}
 		parts = append(parts, asset.Payload)
 	}
+	var err error
+	if parts[0], err = Head(entries); err != nil {
+		return nil, err
+	}
+	return bytes.Join(parts, nil), nil
+}
+
+// Head returns what comes before the payloads in the pack with these entries.
+func Head(entries []Entry) ([]byte, error) {
 	if err := checkEntries(entries); err != nil {
 		return nil, err
 	}
@@ -106,8 +115,7 @@ func Write(assets []Asset) ([]byte, error) {
 	header := binary.LittleEndian.AppendUint32([]byte(magic), Version)
 	header = binary.LittleEndian.AppendUint32(header, uint32(len(index)))
 	header = binary.LittleEndian.AppendUint32(header, crc32.ChecksumIEEE(index))
-	parts[0], parts[1] = header, index
-	return bytes.Join(parts, nil), nil
+	return append(header, index...), nil
 }
 
 // checkEntries holds the rules that writing and reading share.

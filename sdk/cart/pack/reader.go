@@ -94,7 +94,13 @@ func (r *Reader) Find(name string) int64 {
 		return id
 	}
 	stem, extension, _ := strings.CutLast(name, "_")
-	if id := r.findExactly(stem); id != 0 && strings.HasSuffix(strings.ToLower(r.Entry(id).File), "."+extension) {
+	id := r.findExactly(stem)
+	if id == 0 {
+		return 0
+	}
+	// A map's entry names no file.
+	isMapOfAnyForm := r.Entry(id).Kind == Map && slices.Contains([]string{"tmx", "tmj", "json", "world", "ldtk"}, extension)
+	if isMapOfAnyForm || strings.HasSuffix(strings.ToLower(r.Entry(id).File), "."+extension) {
 		return id
 	}
 	return 0

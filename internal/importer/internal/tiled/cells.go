@@ -15,11 +15,13 @@ import (
 	"strconv"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/prometeu-go/prometeu/internal/importer/internal/tilemap"
 )
 
 const bytesPerCell = 4
 
-func (l *loader) readChunks(source xLayer) ([]chunk, error) {
+func (l *loader) readChunks(source xLayer) ([]tilemap.Chunk, error) {
 	parts := append(source.XMLData.Chunks, source.JSONChunks...)
 	whole := source.xChunk
 	whole.xCells = source.XMLData.xCells
@@ -29,14 +31,14 @@ func (l *loader) readChunks(source xLayer) ([]chunk, error) {
 	}
 	encoding := cmp.Or(source.XMLData.Encoding, source.JSONEncoding)
 	compression := cmp.Or(source.XMLData.Compression, source.JSONCompression)
-	chunks := make([]chunk, len(parts))
+	chunks := make([]tilemap.Chunk, len(parts))
 	for i, part := range parts {
-		if !withinLimits(part.X, part.Y, part.Width, part.Height) || min(part.Width, part.Height) < 0 {
+		if !tilemap.WithinLimits(part.X, part.Y, part.Width, part.Height) || min(part.Width, part.Height) < 0 {
 			return nil, fmt.Errorf("%d x %d cells at %d, %d are out of range", part.Width, part.Height, part.X, part.Y)
 		}
 		count := part.Width * part.Height
 		if l.cellsLeft -= count; l.cellsLeft < 0 {
-			return nil, errTooManyCells
+			return nil, tilemap.ErrTooManyCells
 		}
 		cells, err := l.decodeCells(part, encoding, compression)
 		if err != nil {
@@ -47,12 +49,12 @@ func (l *loader) readChunks(source xLayer) ([]chunk, error) {
 		} else if len(cells) > count {
 			return nil, fmt.Errorf("it has more cells than the %d that %d x %d needs", count, part.Width, part.Height)
 		}
-		chunks[i] = chunk{image.Rect(part.X, part.Y, part.X+part.Width, part.Y+part.Height), cells}
+		chunks[i] = tilemap.Chunk{Area: image.Rect(part.X, part.Y, part.X+part.Width, part.Y+part.Height), Cells: cells}
 	}
 	return chunks, nil
 }
 
-func (l *loader) decodeCells(part xChunk, encoding, compression string) ([]cell, error) {
+func (l *loader) decodeCells(part xChunk, encoding, compression string) ([]tilemap.Cell, error) {
 	text := part.XMLText
 	if list, isList := bytes.CutPrefix(part.JSONData, []byte("[")); isList {
 		return parseCSV(bytes.TrimSuffix(list, []byte("]")))
@@ -65,9 +67,9 @@ func (l *loader) decodeCells(part xChunk, encoding, compression string) ([]cell,
 	}
 	switch encoding {
 	case "":
-		cells := make([]cell, len(part.XMLTiles))
+		cells := make([]tilemap.Cell, len(part.XMLTiles))
 		for i, tile := range part.XMLTiles {
-			cells[i] = cell(tile.ID)
+			cells[i] = tilemap.Cell(tile.ID)
 		}
 		return cells, nil
 	case "csv":
@@ -78,25 +80,25 @@ func (l *loader) decodeCells(part xChunk, encoding, compression string) ([]cell,
 	return nil, fmt.Errorf("the encoding %q is unknown", encoding)
 }
 
-func parseCSV(text []byte) ([]cell, error) {
+func parseCSV(text []byte) ([]tilemap.Cell, error) {
 	text = bytes.TrimSuffix(bytes.TrimSpace(text), []byte(","))
 	if len(text) == 0 {
 		return nil, nil
 	}
-	cells := make([]cell, 0, bytes.Count(text, []byte(","))+1)
+	cells := make([]tilemap.Cell, 0, bytes.Count(text, []byte(","))+1)
 	for field := range bytes.SplitSeq(text, []byte(",")) {
 		field = bytes.TrimSpace(field)
 		value, err := strconv.ParseUint(string(field), 10, 32)
 		if err != nil {
 			return nil, fmt.Errorf("cell %d is %.20q, which is not a tile's id", len(cells)+1, field)
 		}
-		cells = append(cells, cell(value))
+		cells = append(cells, tilemap.Cell(value))
 	}
 	return cells, nil
 }
 
 // decodeBase64 unpacks one cell more than expected at most, whatever the data holds.
-func (l *loader) decodeBase64(text []byte, compression string, expected int) ([]cell, error) {
+func (l *loader) decodeBase64(text []byte, compression string, expected int) ([]tilemap.Cell, error) {
 	packed, err := base64.StdEncoding.AppendDecode(nil, bytes.Join(bytes.Fields(text), nil))
 	if err != nil {
 		return nil, fmt.Errorf("its data is damaged: %w", err)
@@ -120,9 +122,9 @@ func (l *loader) decodeBase64(text []byte, compression string, expected int) ([]
 	if err != nil {
 		return nil, fmt.Errorf("its %s data is damaged: %w", compression, err)
 	}
-	cells := make([]cell, len(unpacked)/bytesPerCell)
+	cells := make([]tilemap.Cell, len(unpacked)/bytesPerCell)
 	for i := range cells {
-		cells[i] = cell(binary.LittleEndian.Uint32(unpacked[i*bytesPerCell:]))
+		cells[i] = tilemap.Cell(binary.LittleEndian.Uint32(unpacked[i*bytesPerCell:]))
 	}
 	return cells, nil
 }
@@ -131,7 +133,7 @@ func (l *loader) decodeBase64(text []byte, compression string, expected int) ([]
 // With a concurrency of one it starts no goroutine, and so needs no closing.
 func (l *loader) unzstd(source io.Reader) (_ io.Reader, err error) {
 	if l.zstd == nil {
-		l.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(2*maxCells*bytesPerCell))
+		l.zstd, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(2*tilemap.MaxCells*bytesPerCell))
 		if err != nil {
 			return nil, err
 		}

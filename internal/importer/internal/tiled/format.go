@@ -7,8 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/prometeu-go/prometeu/internal/importer/internal/tilemap"
 )
 
 // The x types are a file's contents. Most fields are spelled alike in XML and
@@ -22,11 +26,14 @@ type xMap struct {
 	Height          int         `xml:"height,attr" json:"height"`
 	TileWidth       int         `xml:"tilewidth,attr" json:"tilewidth"`
 	TileHeight      int         `xml:"tileheight,attr" json:"tileheight"`
+	HexSideLength   int         `xml:"hexsidelength,attr" json:"hexsidelength"`
+	StaggerAxis     string      `xml:"staggeraxis,attr" json:"staggeraxis"`
+	StaggerIndex    string      `xml:"staggerindex,attr" json:"staggerindex"`
 	Infinite        bool        `xml:"infinite,attr" json:"infinite"`
 	BackgroundColor string      `xml:"backgroundcolor,attr" json:"backgroundcolor"`
 	ParallaxOriginX float64     `xml:"parallaxoriginx,attr" json:"parallaxoriginx"`
 	ParallaxOriginY float64     `xml:"parallaxoriginy,attr" json:"parallaxoriginy"`
-	Properties      []xProperty `xml:"properties>property" json:"properties"`
+	Properties      xProperties `xml:"properties>property" json:"properties"`
 	Tilesets        []xTileset  `xml:"tileset" json:"tilesets"`
 	Layers          []xLayer    `xml:",any" json:"layers"`
 }
@@ -42,11 +49,12 @@ type xTileset struct {
 	Columns         int    `xml:"columns,attr" json:"columns"`
 	ObjectAlignment string `xml:"objectalignment,attr" json:"objectalignment"`
 	RenderSize      string `xml:"tilerendersize,attr" json:"tilerendersize"`
+	FillMode        string `xml:"fillmode,attr" json:"fillmode"`
 	Offset          struct {
 		X int `xml:"x,attr" json:"x"`
 		Y int `xml:"y,attr" json:"y"`
 	} `xml:"tileoffset" json:"tileoffset"`
-	Tiles []xTile `xml:"tile" json:"tiles"`
+	Tiles xTiles `xml:"tile" json:"tiles"`
 	xPictured
 }
 
@@ -56,7 +64,7 @@ type xTile struct {
 	Y          int         `xml:"y,attr" json:"y"`
 	Width      int         `xml:"width,attr" json:"width"`
 	Height     int         `xml:"height,attr" json:"height"`
-	Properties []xProperty `xml:"properties>property" json:"properties"`
+	Properties xProperties `xml:"properties>property" json:"properties"`
 	Shapes     xLayer      `xml:"objectgroup" json:"objectgroup"`
 	Animation  []struct {
 		TileID   int `xml:"tileid,attr" json:"tileid"`
@@ -102,6 +110,7 @@ type xLayer struct {
 	Visible    *bool       `xml:"visible,attr" json:"visible"`
 	Opacity    *float64    `xml:"opacity,attr" json:"opacity"`
 	Tint       string      `xml:"tintcolor,attr" json:"tintcolor"`
+	DrawOrder  string      `xml:"draworder,attr" json:"draworder"`
 	BlendMode  string      `xml:"mode,attr" json:"mode"`
 	OffsetX    float64     `xml:"offsetx,attr" json:"offsetx"`
 	OffsetY    float64     `xml:"offsety,attr" json:"offsety"`
@@ -109,7 +118,7 @@ type xLayer struct {
 	ParallaxY  *float64    `xml:"parallaxy,attr" json:"parallaxy"`
 	RepeatX    bool        `xml:"repeatx,attr" json:"repeatx"`
 	RepeatY    bool        `xml:"repeaty,attr" json:"repeaty"`
-	Properties []xProperty `xml:"properties>property" json:"properties"`
+	Properties xProperties `xml:"properties>property" json:"properties"`
 	Objects    []xObject   `xml:"object" json:"objects"`
 	Layers     []xLayer    `xml:",any" json:"layers"`
 	xPictured
@@ -155,7 +164,7 @@ type xObject struct {
 	Rotation   *float64    `xml:"rotation,attr" json:"rotation"`
 	Tile       *uint32     `xml:"gid,attr" json:"gid"`
 	Visible    *bool       `xml:"visible,attr" json:"visible"`
-	Properties []xProperty `xml:"properties>property" json:"properties"`
+	Properties xProperties `xml:"properties>property" json:"properties"`
 	Point      xMark       `xml:"point" json:"point"`
 	Ellipse    xMark       `xml:"ellipse" json:"ellipse"`
 	Capsule    xMark       `xml:"capsule" json:"capsule"`
@@ -182,6 +191,36 @@ type xProperty struct {
 	JSONValue  json.RawMessage `xml:"-" json:"value"`
 }
 
+// Before Tiled 1.2, JSON had these two lists as objects, with each name or id as a key.
+type (
+	xProperties []xProperty
+	xTiles      []xTile
+)
+
+func (p *xProperties) UnmarshalJSON(data []byte) error {
+	var byName map[string]json.RawMessage
+	if json.Unmarshal(data, &byName) != nil {
+		return json.Unmarshal(data, (*[]xProperty)(p))
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		*p = append(*p, xProperty{Name: name, JSONValue: byName[name]})
+	}
+	return nil
+}
+
+func (t *xTiles) UnmarshalJSON(data []byte) error {
+	if data[0] != '{' {
+		return json.Unmarshal(data, (*[]xTile)(t))
+	}
+	var byID map[int]xTile
+	err := json.Unmarshal(data, &byID)
+	for id, tile := range byID { // They are sorted later.
+		tile.ID = id
+		*t = append(*t, tile)
+	}
+	return err
+}
+
 // xMark is true in JSON, and an empty element in XML.
 type xMark bool
 
@@ -191,7 +230,7 @@ func (m *xMark) UnmarshalXML(decoder *xml.Decoder, _ xml.StartElement) error {
 }
 
 // xPoints is a list of objects in JSON, and "x,y x,y" in XML.
-type xPoints []point
+type xPoints []tilemap.Point
 
 func (p *xPoints) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) error {
 	var element struct {
@@ -202,7 +241,7 @@ func (p *xPoints) UnmarshalXML(decoder *xml.Decoder, start xml.StartElement) err
 	}
 	*p = xPoints{}
 	for pair := range strings.FieldsSeq(element.Points) {
-		var vertex point
+		var vertex tilemap.Point
 		if _, err := fmt.Sscanf(pair, "%g,%g", &vertex.X, &vertex.Y); err != nil {
 			return fmt.Errorf("%q is not a point", pair)
 		}

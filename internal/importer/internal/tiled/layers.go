@@ -5,33 +5,41 @@ import (
 	"fmt"
 	"image"
 	"path"
-	"strings"
+	"strconv"
+
+	"github.com/prometeu-go/prometeu/internal/importer/internal/tilemap"
 )
 
 // placement is what a layer inherits from the groups around it.
 type placement struct {
 	path     string
-	offset   point
-	parallax point
+	offset   tilemap.Point
+	parallax tilemap.Point
 	opacity  float64
-	tint     string
-	hidden   bool
+	tint     int64
+	mode     string
 	depth    int
 }
 
 const maxGroupDepth = 100
 
-var rootPlacement = placement{parallax: point{1, 1}, opacity: 1}
+var rootPlacement = placement{parallax: tilemap.Point{X: 1, Y: 1}, opacity: 1, tint: 0xFFFFFF}
 
 func (p placement) enter(source xLayer) placement {
 	p.path = path.Join(p.path, source.Name)
-	p.offset = point{p.offset.X + source.OffsetX, p.offset.Y + source.OffsetY}
-	p.parallax = point{p.parallax.X * valueOr(source.ParallaxX, 1), p.parallax.Y * valueOr(source.ParallaxY, 1)}
+	p.offset = tilemap.Point{X: p.offset.X + source.OffsetX, Y: p.offset.Y + source.OffsetY}
+	p.parallax = tilemap.Point{X: p.parallax.X * valueOr(source.ParallaxX, 1), Y: p.parallax.Y * valueOr(source.ParallaxY, 1)}
 	p.opacity *= valueOr(source.Opacity, 1)
-	if strings.Trim(strings.ToLower(source.Tint), "#f") != "" {
-		p.tint = source.Tint
+	if tint, ok := tilemap.ParseColor(source.Tint); ok {
+		channel := func(shift int) int64 { return (p.tint>>shift&255*(tint>>shift&255) + 127) / 255 << shift }
+		p.tint = channel(16) | channel(8) | channel(0)
+		if withAlpha, _ := strconv.ParseUint(source.Tint[1:], 16, 32); len(source.Tint) == len("#AARRGGBB") {
+			p.opacity *= float64(withAlpha>>24) / 255
+		}
 	}
-	p.hidden = p.hidden || !valueOr(source.Visible, true)
+	if source.BlendMode != "" && source.BlendMode != "normal" {
+		p.mode = source.BlendMode
+	}
 	p.depth++
 	return p
 }
@@ -42,34 +50,33 @@ func (l *loader) addLayers(sources []xLayer, parent placement) error {
 	}
 	for _, source := range sources {
 		place := parent.enter(source)
-		added := &layer{
-			name: source.Name, path: place.path, visible: valueOr(source.Visible, true),
-			offset: pixels(place.offset.X, place.offset.Y), parallax: place.parallax, properties: flatten(source.Properties),
+		added := &tilemap.Layer{
+			Name: source.Name, Path: place.path, Visible: valueOr(source.Visible, true),
+			Offset: tilemap.Pixels(place.offset.X, place.offset.Y), Parallax: place.parallax, Properties: flatten(source.Properties),
 		}
-		position := len(l.result.layers)
-		l.result.layers = append(l.result.layers, added)
+		added.Look = l.look(place)
+		position := len(l.result.Layers)
+		l.result.Layers = append(l.result.Layers, added)
 		var err error
 		switch kind := cmp.Or(source.JSONType, source.XMLName.Local); kind {
 		case "layer", "tilelayer":
-			added.kind = tileLayer
-			l.checkBlending(added, source, place)
-			added.chunks, err = l.readChunks(source)
+			added.Kind = tilemap.TileLayer
+			added.Chunks, err = l.readChunks(source)
 		case "imagelayer":
-			l.checkBlending(added, source, place)
 			err = l.readImageLayer(added, source)
 		case "objectgroup":
-			added.kind = objectLayer
-			err = l.addObjects(source, place)
+			added.Kind = tilemap.ObjectLayer
+			err = l.addObjects(added, source, place)
 		case "group":
-			added.kind = groupLayer
+			added.Kind = tilemap.GroupLayer
 			if err := l.addLayers(source.Layers, place); err != nil {
 				return err
 			}
-			added.members = len(l.result.layers) - position - 1
+			added.Members = len(l.result.Layers) - position - 1
 		default:
-			l.result.layers = l.result.layers[:position]
+			l.result.Layers = l.result.Layers[:position]
 			if kind != "editorsettings" {
-				l.warn("%q is not a kind of layer that can be drawn, and is left out", kind)
+				l.world.Warn("%q is not a kind of layer that can be drawn, and is left out", kind)
 			}
 		}
 		if err != nil {
@@ -79,36 +86,31 @@ func (l *loader) addLayers(sources []xLayer, parent placement) error {
 	return nil
 }
 
-// checkBlending names the effects that the console lacks. A layer's opacity is
-// treated as a pixel's alpha is.
-func (l *loader) checkBlending(target *layer, source xLayer, place placement) {
-	if place.opacity < 0.5 {
-		target.visible = false
+// look gives the console's nearest to a layer's blending.
+func (l *loader) look(place placement) tilemap.Look {
+	look := tilemap.Look{Alpha: tilemap.Alpha(place.opacity), Tint: place.tint}
+	nearest := "normal"
+	switch place.mode {
+	case "add", "screen", "lighten", "color-dodge":
+		look.Blend, nearest = tilemap.Add, "add"
+	case "multiply", "darken", "color-burn":
+		look.Blend, nearest = tilemap.Multiply, "multiply"
 	}
-	if place.hidden || place.opacity == 0 {
-		return
+	if place.mode != "" && place.mode != nearest {
+		l.world.Warn("layer %q has the blend mode %q, which the console lacks; it is drawn with %q", place.path, place.mode, nearest)
 	}
-	if place.opacity < 0.5 {
-		l.warn("layer %q has opacity %.2g; the console doesn't blend, so it is hidden", place.path, place.opacity)
-	} else if place.opacity < 1 {
-		l.warn("layer %q has opacity %.2g; the console doesn't blend, so it is drawn solid", place.path, place.opacity)
-	}
-	if place.tint != "" {
-		l.warn("layer %q has the tint %q; it is drawn without it", place.path, place.tint)
-	}
-	if source.BlendMode != "" && source.BlendMode != "normal" {
-		l.warn("layer %q has the blend mode %q; it is drawn without it", place.path, source.BlendMode)
-	}
+	return look
 }
 
-func (l *loader) readImageLayer(target *layer, source xLayer) (err error) {
+func (l *loader) readImageLayer(target *tilemap.Layer, source xLayer) (err error) {
 	shown, present := source.picture()
 	if !present {
-		target.kind = groupLayer // With no image there is nothing to draw.
+		target.Kind = tilemap.GroupLayer // With no image there is nothing to draw.
 		return nil
 	}
-	target.kind, target.repeatX, target.repeatY = imageLayer, source.RepeatX, source.RepeatY
-	target.image, target.imageSize, err = l.addImage(shown, l.path)
+	target.Kind, target.RepeatX, target.RepeatY = tilemap.ImageLayer, source.RepeatX, source.RepeatY
+	target.Image, target.ImageSize, err = l.addImage(shown, l.path)
+	target.Source.Max = target.ImageSize
 	return err
 }
 
@@ -119,24 +121,24 @@ func (l *loader) measure(source xMap) error {
 		if min(source.Width, source.Height) < 1 {
 			return fmt.Errorf("the map is %d x %d cells, and each side must be at least 1", source.Width, source.Height)
 		}
-		if !withinLimits(source.Width, source.Height) {
-			return errTooManyCells
+		if !tilemap.WithinLimits(source.Width, source.Height) {
+			return tilemap.ErrTooManyCells
 		}
-		m.bounds = image.Rect(0, 0, source.Width, source.Height)
+		m.Bounds = image.Rect(0, 0, source.Width, source.Height)
 	}
 	tileLayers := 0
-	for _, each := range m.layers {
-		if each.kind == tileLayer {
+	for _, each := range m.Layers {
+		if each.Kind == tilemap.TileLayer {
 			tileLayers++
 		}
-		for _, part := range each.chunks {
+		for _, part := range each.Chunks {
 			if source.Infinite {
-				m.bounds = m.bounds.Union(part.area)
+				m.Bounds = m.Bounds.Union(part.Area)
 			}
 		}
 	}
-	if tileLayers > 0 && m.bounds.Dx()*m.bounds.Dy() > maxCells/tileLayers {
-		return fmt.Errorf("%w: %d of %d x %d", errTooManyCells, tileLayers, m.bounds.Dx(), m.bounds.Dy())
+	if tileLayers > 0 && m.Bounds.Dx()*m.Bounds.Dy() > tilemap.MaxCells/tileLayers {
+		return fmt.Errorf("%w: %d of %d x %d", tilemap.ErrTooManyCells, tileLayers, m.Bounds.Dx(), m.Bounds.Dy())
 	}
 	return nil
 }
@@ -144,26 +146,24 @@ func (l *loader) measure(source xMap) error {
 // dropUnknownTiles empties the cells whose tile no tileset has, so that a game
 // can index its table of tiles with any cell.
 func (l *loader) dropUnknownTiles() {
-	exists := make([]bool, l.result.endID())
-	for _, set := range l.result.tilesets {
-		for _, each := range set.sheets {
-			for id := range each.count {
-				exists[each.firstID+id] = true
-			}
+	exists := make([]bool, l.result.EndID)
+	for _, each := range l.result.Sheets {
+		for id := range each.Count {
+			exists[each.FirstID+id] = true
 		}
 	}
-	for _, each := range l.result.layers {
+	for _, each := range l.result.Layers {
 		reported := false
-		for _, part := range each.chunks {
-			for index, found := range part.cells {
-				if id := found.tile(); id < len(exists) && exists[id] {
+		for _, part := range each.Chunks {
+			for index, found := range part.Cells {
+				if id := found.Tile(); id < len(exists) && exists[id] {
 					continue
 				} else if id != 0 && !reported {
 					reported = true
-					l.warn("layer %q has tiles that no tileset has, first %d at column %d, row %d; they are left empty",
-						each.path, id, part.area.Min.X+index%part.area.Dx(), part.area.Min.Y+index/part.area.Dx())
+					l.world.Warn("layer %q has tiles that no tileset has, first %d at column %d, row %d; they are left empty",
+						each.Path, id, part.Area.Min.X+index%part.Area.Dx(), part.Area.Min.Y+index/part.Area.Dx())
 				}
-				part.cells[index] = 0
+				part.Cells[index] = 0
 			}
 		}
 	}

@@ -5,29 +5,25 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/prometeu-go/prometeu/internal/importer/internal/tilemap"
 )
 
-// property is a name and its value as text. Types are dropped on purpose: JSON
-// has none for the members of a class, and "3" typed as a string is still 3.
-// Where a name repeats, the later one wins.
-type property struct{ name, text string }
-
 // flatten names the members of a class or a list "outer.inner" and "outer.0".
-func flatten(sources []xProperty) []property {
-	var flat []property
+func flatten(sources []xProperty) []tilemap.Property {
+	var flat []tilemap.Property
 	for _, source := range sources {
 		flat = appendProperty(flat, source.Name, source)
 	}
 	return flat
 }
 
-func appendProperty(flat []property, name string, source xProperty) []property {
+func appendProperty(flat []tilemap.Property, name string, source xProperty) []tilemap.Property {
 	switch {
 	case source.JSONValue != nil:
 		return appendJSONValue(flat, name, source.JSONValue)
 	case source.XMLType != "class" && source.XMLType != "list":
-		return append(flat, property{name, valueOr(source.XMLValue, source.XMLText)})
+		return append(flat, tilemap.Property{Name: name, Text: valueOr(source.XMLValue, source.XMLText)})
 	}
 	for _, member := range source.XMLMembers {
 		flat = appendProperty(flat, name+"."+member.Name, member)
@@ -38,7 +34,7 @@ func appendProperty(flat []property, name string, source xProperty) []property {
 	return flat
 }
 
-func appendJSONValue(flat []property, name string, value json.RawMessage) []property {
+func appendJSONValue(flat []tilemap.Property, name string, value json.RawMessage) []tilemap.Property {
 	var (
 		text    string
 		members map[string]json.RawMessage
@@ -46,7 +42,7 @@ func appendJSONValue(flat []property, name string, value json.RawMessage) []prop
 	)
 	switch {
 	case json.Unmarshal(value, &text) == nil:
-		return append(flat, property{name, text})
+		return append(flat, tilemap.Property{Name: name, Text: text})
 	case json.Unmarshal(value, &members) == nil:
 		for _, key := range slices.Sorted(maps.Keys(members)) {
 			flat = appendJSONValue(flat, name+"."+key, members[key])
@@ -55,28 +51,5 @@ func appendJSONValue(flat []property, name string, value json.RawMessage) []prop
 	case json.Unmarshal(value, &items) == nil:
 		return appendProperty(flat, name, xProperty{XMLType: "list", XMLItems: items})
 	}
-	return append(flat, property{name, string(value)})
-}
-
-// integer reads the text as a whole number or a colour.
-func (p property) integer() (int64, bool) {
-	if value, err := strconv.ParseInt(p.text, 10, 64); err == nil {
-		return value, true
-	}
-	if value, ok := p.float(); ok && value > -1<<53 && value < 1<<53 && value == float64(int64(value)) {
-		return int64(value), true
-	}
-	return parseColor(p.text)
-}
-
-func (p property) float() (float64, bool) {
-	value, err := strconv.ParseFloat(p.text, 64)
-	return value, err == nil && value == finite(value)
-}
-
-// parseColor reads #RRGGBB or #AARRGGBB as 0xRRGGBB.
-func parseColor(text string) (int64, bool) {
-	digits, marked := strings.CutPrefix(text, "#")
-	value, err := strconv.ParseUint(digits, 16, 32)
-	return int64(value & 0xFFFFFF), marked && err == nil && (len(digits) == 6 || len(digits) == 8)
+	return append(flat, tilemap.Property{Name: name, Text: string(value)})
 }
