@@ -147,7 +147,7 @@ func TestBadImageIsRefusedWithItsCause(t *testing.T) {
 	for cause, payload := range map[string][]byte{
 		"not an image":       good[:10],
 		"format version 3":   with(4, 3),
-		"must be 1 to 65536":  with(10, 1),
+		"must be 1 to 65536": with(10, 1),
 		"tile of 0 x 4":      with(16, 0),
 		"tile of 4 x 5":      with(20, 5),
 		"112 bytes, not 111": good[:len(good)-1],
