@@ -166,9 +166,16 @@ func TestALargeGameFetchesWhatItUses(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	m.writeGame(`let turn = System.frame() / 10 % 14; Gfx.image(Assets.find("p\{turn}").asset, turn, 0);`)
+	// Assets.resident would fetch an asset, so this asks by its number.
+	m.writeGame(`let turn = System.frame() / 10 % 14; Gfx.image(Assets.find("p\{turn}").asset, turn, 0);
+		if System.frame() % 139 == 0 { Log.print("\{Peek.resident(1).resident} \{Peek.resident(6).resident}"); }
+		} declare host Peek {
+		[Host(module = "assets", name = "resident", version = 1)] fn resident(id: int) -> (status: int, resident: bool);`)
 	m.run(0, "build", "-o", "large.pmc")
 	c := m.run(0, "run", "large.pmc", "--headless", "--frames", "155", "--screenshot", "last.png", "--swap", "135:assets=default")
+	if got := c.stdout.String(); got != "true false\nfalse true\n" {
+		t.Errorf("the first and the last picture were resident like this:\n%s", got)
+	}
 	if got := letters(m.image("last.png"), image.Rect(0, 0, 3, 1)); got != ".R." || strings.Contains(c.stderr.String(), "resident") {
 		t.Errorf("drew %s, and logged %s", got, c.stderr.String())
 	}

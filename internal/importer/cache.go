@@ -19,7 +19,7 @@ import (
 const (
 	indexFile = "index"
 	// A payload of this size gets a file of its own, named by its hash, and leaves memory.
-	blobSize = 16 << 10
+	blobSize = 4 << 10
 	// The cache of another project goes when it has not been used for this long.
 	keptFor = 30 * 24 * time.Hour
 )

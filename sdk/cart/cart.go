@@ -101,7 +101,7 @@ func read(files container) (*Cartridge, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if cartridge.author, err = cartridge.verify(cartridge.signature); err != nil {
+	if cartridge.author, err = verify(cartridge.statement(), cartridge.signature); err != nil {
 		return nil, err
 	}
 	return cartridge, nil

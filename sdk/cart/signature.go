@@ -26,8 +26,9 @@ var ErrBadSignature = errors.New("its signature doesn't verify, so it was damage
 // Sign signs the cartridge as it is now, in place of any earlier signature. The same key always gives the same bytes.
 func (c *Cartridge) Sign(key minisign.PrivateKey) error {
 	comment := fmt.Sprintf(signatureComment, signatureVersion, key.Public())
-	signature := minisign.SignWithComments(key, c.statement(), comment, "the signature of a Prometeu cartridge")
-	author, err := c.verify(signature)
+	statement := c.statement()
+	signature := minisign.SignWithComments(key, statement, comment, "the signature of a Prometeu cartridge")
+	author, err := verify(statement, signature)
 	if err != nil {
 		return errors.New("the key is damaged: what it signs doesn't verify")
 	}
@@ -59,7 +60,7 @@ func (c *Cartridge) statement() []byte {
 	}
 	add(ProgramFile, c.Program)
 	assets := sha256.New()
-	_, _ = io.Copy(assets, c.Pack()) // A pack that can't be read gets a hash that no signature has.
+	_, _ = io.Copy(assets, c.Pack()) // A pack that can't be read fails when it is written or played.
 	text = fmt.Appendf(text, "%s %x\n", AssetsFile, assets.Sum(nil))
 	// The line is left out with the icon, so what was signed before there were icons still verifies.
 	if len(c.Icon) > 0 {
@@ -68,8 +69,8 @@ func (c *Cartridge) statement() []byte {
 	return text
 }
 
-// verify gives the public key that made a signature of this cartridge.
-func (c *Cartridge) verify(signature []byte) (author string, err error) {
+// verify gives the public key that made a signature of a cartridge's statement.
+func verify(statement, signature []byte) (author string, err error) {
 	if signature, err = textfile.Decode(SignatureFile, signature); err != nil {
 		return "", ErrBadSignature
 	}
@@ -85,7 +86,7 @@ func (c *Cartridge) verify(signature []byte) (author string, err error) {
 		return "", fmt.Errorf("its signature is of version %d, and this console reads version %d", version, signatureVersion)
 	}
 	var key minisign.PublicKey
-	if key.UnmarshalText([]byte(author)) != nil || !minisign.Verify(key, c.statement(), signature) {
+	if key.UnmarshalText([]byte(author)) != nil || !minisign.Verify(key, statement, signature) {
 		return "", ErrBadSignature
 	}
 	return key.String(), nil

@@ -132,7 +132,7 @@ func (c *Cartridge) members() ([]member, error) {
 		members = append(members, member{IconFile, inMemory(c.Icon)})
 	}
 	if c.signature != nil {
-		if _, err := c.verify(c.signature); err == nil {
+		if _, err := verify(c.statement(), c.signature); err == nil {
 			members = append(members, member{SignatureFile, inMemory(c.signature)})
 		}
 	}
