@@ -6,6 +6,7 @@
 //	parse  tokens to a syntax tree (ast)
 //	load   finds the modules that the root reaches: the game's, and the standard library's (library)
 //	check  resolves names and types, folds constants, and gives a small typed tree (hir)
+//	tasks  rewrites the functions that can wait, so that a waiting task is data
 //	emit   turns what the entrypoint reaches into PBX
 //
 // Every stage reports to one list (diag) and carries on after an error, so a build shows all that it can.
@@ -23,6 +24,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/library"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/load"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/source"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/tasks"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 )
@@ -80,6 +82,10 @@ func compile(input Input, sources *source.Set, report *diag.List) *Program {
 	loader.Load()
 	checked := check.Program(loader, input.Assets, input.OnAssetUse)
 	if checked == nil {
+		return nil
+	}
+	tasks.Rewrite(checked, report)
+	if report.Failed() {
 		return nil
 	}
 	code := emit.Program(checked, report)

@@ -5,13 +5,21 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/source"
 )
 
-// Expr is an expression: a *Name (`this` included), a *Block after the `else` operator, or one of the nodes below.
+// Expr is an expression: a *Name (`this` included), a *Block after the `else` operator, a *Switch, or one of the nodes below.
 type Expr interface{ Node }
 
 // Labeled is a value that may have a name before it.
 type Labeled struct {
 	Label Name
 	Value Expr
+}
+
+// Arguments is what follows the name in a call or a `new`.
+type Arguments struct {
+	TypeArgs []Type
+	Args     []Expr
+	// Labels names the last of the Args, as in `hit(target, damage: 3)`.
+	Labels []Name
 }
 
 type (
@@ -92,17 +100,30 @@ type (
 		source.Span
 		Base, Index Expr
 	}
-	// Call is `callee(args)`.
+	// Formatted is the insertion `\{value:format}`.
+	Formatted struct {
+		source.Span
+		Value  Expr
+		Format Name // without its colon
+	}
+	// Closure is `fn(x: int) -> int { ... }`. A parameter's type and the result are nil where they are left out.
+	Closure struct {
+		source.Span
+		Func *Func
+		// Words holds each name that occurs in it, once: all that it can capture.
+		Words []string
+	}
+	// Call is `callee(args)` or `callee<Types>(args)`.
 	Call struct {
 		source.Span
 		Callee Expr
-		Args   []Expr
+		Arguments
 	}
 	// New is `new Type(args)`.
 	New struct {
 		source.Span
 		Type Name
-		Args []Expr
+		Arguments
 	}
 	// Propagate is `value!`.
 	Propagate struct {
@@ -143,6 +164,8 @@ type Block struct {
 	source.Span
 	Stmts []Stmt
 	Tail  Expr
+	// Bare marks an arm of a switch that is only its Tail, with no braces.
+	Bare bool
 }
 
 // Stmt is a statement: a *Block, an *If, or one of the nodes below.
@@ -181,12 +204,13 @@ type (
 		From, Until, Step Expr
 		Body              *Block
 	}
-	// ForEach is `for variable in array { }`.
+	// ForEach is `for name in array { }` or, unpacking each element, `for (a, b) in array { }`.
 	ForEach struct {
 		source.Span
-		Variable Name
-		Array    Expr
-		Body     *Block
+		Names   []Name
+		Unpacks bool
+		Array   Expr
+		Body    *Block
 	}
 	// Switch is `switch value { arms }`.
 	Switch struct {

@@ -32,7 +32,10 @@ type Import struct {
 }
 
 // ImportedName is one name of an import. Alias repeats Name when there is no `as`.
-type ImportedName struct{ Name, Alias Name }
+type ImportedName struct {
+	Name, Alias Name
+	Used        bool // the alias occurs in the rest of the file
+}
 
 // DeclKind is the word that introduces a declaration, which is also how a barrel names it.
 type DeclKind string
@@ -59,14 +62,27 @@ type Decl struct {
 	Kind       DeclKind
 	Name       Name // for implements, the contract
 	Attributes []Attribute
-	Type       Type    // const and global: the declared type; implements and builtin: the receiver
-	Value      Expr    // const, global
-	Fields     []Field // struct, builtin
-	Cases      []Name  // enum, error
-	Func       *Func   // fn, callback
-	Methods    []*Func // struct, service, host, contract, implements, builtin
+	TypeParams []TypeParam // struct
+	Type       Type        // const and global: the declared type, or nil; implements and builtin: the receiver
+	Value      Expr        // const, global
+	Fields     []Field     // struct, builtin
+	Cases      []Case      // enum, error
+	Func       *Func       // fn, callback
+	Methods    []*Func     // struct, service, host, contract, implements, builtin
 	// Damaged is set when a syntax error cut the declaration short.
 	Damaged bool
+}
+
+// TypeParam is `T` or `T: Contract`.
+type TypeParam struct {
+	Name  Name
+	Bound Type
+}
+
+// Case is a case of an enum or an error, with its payload if it has one.
+type Case struct {
+	Name
+	Fields []Field
 }
 
 // Attribute is `[Name]` or `[Name(key = value, ...)]`.
@@ -97,15 +113,17 @@ const (
 
 // Field is a struct's field, a parameter, or a part of a tuple type, which may lack a name.
 type Field struct {
-	Name   Name
-	Type   Type
-	Access Access
+	Name    Name
+	Type    Type
+	Access  Access
+	Default Expr
 }
 
 // Func is a function or a method.
 type Func struct {
 	Name       Name
 	Attributes []Attribute
+	TypeParams []TypeParam
 	Params     []Field
 	Result     Type   // nil for void
 	Body       *Block // nil after a bare signature
@@ -150,7 +168,13 @@ type (
 		source.Span
 		Error, Value Type
 	}
-	// FuncType is `fn(a: T) -> U`: any callback with that signature. It is for the standard library alone.
+	// GenericType is `Pool<int>`.
+	GenericType struct {
+		source.Span
+		Name Name
+		Args []Type
+	}
+	// FuncType is `fn(T) -> U`: any callback with that signature. Its parameters may have names.
 	FuncType struct {
 		source.Span
 		Func *Func

@@ -28,7 +28,7 @@ func (b *body) assign(stmt *ast.Assign) (stmts []hir.Stmt) {
 	if stmt.Operator != lex.Assign {
 		place = evaluateOnce(&stmts, place)
 	}
-	return append(stmts, &hir.Assign{Place: place, Value: b.assignedValue(stmt, place)})
+	return append(stmts, &hir.Assign{Place: place, Value: b.assignedValue(stmt, place), Changes: true})
 }
 
 // assignedValue is the right side, or for `+=` and the like, the result of the operator.
@@ -40,7 +40,8 @@ func (b *body) assignedValue(stmt *ast.Assign, current hir.Expr) hir.Expr {
 	if t := current.Type(); (t == types.Int || t == types.Float || t == types.Str) && !b.fits(right, t) {
 		return b.convert(right, t)
 	}
-	return b.applyOperator(stmt.OperatorAt, stmt.Operator, operand{at: stmt.Target, value: current}, right)
+	result := b.applyOperator(stmt.OperatorAt, stmt.Operator, operand{at: stmt.Target, value: current}, right)
+	return b.convert(operand{at: stmt, value: result}, current.Type())
 }
 
 func (b *body) assignToMap(stmt *ast.Assign, table, key hir.Expr) (stmts []hir.Stmt) {
@@ -106,6 +107,7 @@ func (b *body) assignable(target ast.Expr, place hir.Expr) bool {
 		if isFixed {
 			b.fail(target, diag.ReadOnly, "`%s` can't be assigned", b.quote(target)).Hint("%s", reason)
 		}
+		b.assigned[place] = true
 		return !isFixed
 	case *hir.Part:
 		return b.assignable(target, place.Of)

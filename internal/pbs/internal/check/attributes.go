@@ -42,6 +42,7 @@ const hostExample = "write `[Host(module = \"gfx\", name = \"clear\", version = 
 // bindToHost reads what a method with no body calls. It takes the declaration at its word: the VM checks it.
 func (c *checker) bindToHost(f *function) {
 	host, intrinsic := ast.FindAttribute(f.decl.Attributes, "Host"), ast.FindAttribute(f.decl.Attributes, "Intrinsic")
+	c.refuseGeneric(f.decl, "a host call")
 	switch {
 	case f.decl.Body != nil:
 		c.fail(f.decl.Name, diag.Attribute, "a host call has no body").Hint("%s", hostExample)

@@ -14,7 +14,9 @@ import (
 type body struct {
 	*checker
 	scope
-	// Either function or initializes is set.
+	*unit
+	closure *closure // if this is the body of one
+	// At most one of function and initializes is set.
 	function    *function
 	initializes *symbol
 	owner       *symbol
@@ -25,8 +27,6 @@ type body struct {
 	blockStart int
 	// ended holds the variables whose block is over, for a hint.
 	ended map[string]*variable
-	// fixed holds, for each variable that can't be assigned, the reason.
-	fixed map[*hir.Local]string
 
 	loop *loop
 	// reachable tells whether control can get to the statement being checked. It decides whether a return is missing.
@@ -40,11 +40,14 @@ type variable struct {
 	local  *hir.Local
 	hides  *variable
 	number int // its position in inScope
+	owner  *body
+	used   bool
 }
 
-func (c *checker) newBody(here scope) *body {
+func (c *checker) newBody(here scope, name string) *body {
 	return &body{checker: c, scope: here, reachable: true, variables: map[string]*variable{},
-		ended: map[string]*variable{}, fixed: map[*hir.Local]string{}}
+		ended: map[string]*variable{},
+		unit:  &unit{name: name, fixed: map[*hir.Local]string{}, assigned: map[*hir.Local]bool{}, names: map[string]int{}}}
 }
 
 func (b *body) inConstant() bool { return b.initializes != nil && b.initializes.Kind == ast.ConstDecl }
@@ -55,8 +58,11 @@ func (c *checker) checkFunction(f *function) {
 	if f.decl.Damaged {
 		return
 	}
-	b := c.newBody(f.scope)
-	b.function, b.owner = f, f.owner
+	c.checkDefaults(f)
+	b := c.newBody(f.scope, f.Name)
+	defer b.finish()
+	b.function, b.owner, b.functions = f, f.owner, []*hir.Function{&f.Function}
+	b.origin, b.generation, b.isTemplate = f.origin, f.generation, f.isTemplate
 	if f.receiver != nil {
 		f.Params = append(f.Params, b.declare(ast.Name{Text: "this"}, f.receiver))
 		b.fixed[f.Params[0]] = "assign to its fields instead"
@@ -78,23 +84,28 @@ func (c *checker) checkFunction(f *function) {
 		return nil
 	})
 	if b.reachable {
-		end := f.decl.Body.End
-		entry := b.fail(source.Span{Start: end - 1, End: end}, diag.MissingReturn,
-			"`%s` can get here without returning its `%s`", f.Name, f.Result)
-		entry.Hint("end every path with `return value;`")
-		if f.Result.Kind == types.KindResult && f.Result.Element == types.Void {
-			entry.Hint("end with `return ok();`")
-		}
+		b.reportMissingReturn(f)
+	}
+}
+
+func (b *body) reportMissingReturn(f *function) {
+	end := f.decl.Body.End
+	entry := b.fail(source.Span{Start: end - 1, End: end}, diag.MissingReturn,
+		"`%s` can get here without returning its `%s`", f.Name, f.Result)
+	entry.Hint("end every path with `return value;`")
+	if f.Result.Kind == types.KindResult && f.Result.Element == types.Void {
+		entry.Hint("end with `return ok();`")
 	}
 }
 
 // declare adds a variable to the innermost block. The name _ declares nothing.
 func (b *body) declare(name ast.Name, t *types.Type) *hir.Local {
-	declared := &variable{name: name, local: newLocal(t), hides: b.variables[name.Text], number: len(b.inScope)}
+	declared := &variable{name: name, local: &hir.Local{Typed: hir.Of(t), Name: name.Text}, owner: b,
+		hides: b.variables[name.Text], number: len(b.inScope)}
 	if name.Text == "_" {
 		return declared.local
 	}
-	if earlier := declared.hides; earlier != nil && earlier.number >= b.blockStart {
+	if earlier := declared.hides; earlier != nil && earlier.owner == b && earlier.number >= b.blockStart {
 		b.fail(name, diag.Duplicate, "`%s` is already declared in this block", name.Text).
 			Hint("to change it, write `%s = ...;` with no `let`", name.Text)
 	}
@@ -119,18 +130,25 @@ func (b *body) scoped(check func()) {
 // ending receives the value of a block that is used as an expression. Tail is nil if the block has none.
 type ending func(tail ast.Expr, block *ast.Block) []hir.Stmt
 
-// block checks statements in braces. With an ending, an `if` at their end passes it on to its branches.
+// block checks statements in braces. With an ending, an `if` or a `switch` at their end passes it on to its branches.
 func (b *body) block(block *ast.Block, end ending) (stmts []hir.Stmt) {
 	b.scoped(func() {
 		for i, stmt := range block.Stmts {
-			if chain, isIf := stmt.(*ast.If); isIf && end != nil && i == len(block.Stmts)-1 && block.Tail == nil && endsInValue(block) {
-				stmts = append(stmts, b.ifChain(chain, end)...)
+			if end != nil && i == len(block.Stmts)-1 && block.Tail == nil && endsInValue(block) {
+				if chain, isIf := stmt.(*ast.If); isIf {
+					stmts = append(stmts, b.ifChain(chain, end)...)
+				} else {
+					stmts = append(stmts, b.switchStatement(stmt.(*ast.Switch), end)...)
+				}
 				return
 			}
-			stmts = b.appendStatement(stmts, stmt)
+			reachable := b.reachable
+			if stmts = b.appendStatement(stmts, stmt); reachable && !b.reachable && i+1 < len(block.Stmts) {
+				b.warn(block.Stmts[i+1], diag.Unreachable, "this code can never run", "every path leaves before it gets here")
+			}
 		}
-		if handle, isHandle := block.Tail.(*ast.Handle); isHandle && end == nil {
-			stmts = b.appendStatement(stmts, &ast.Evaluate{Span: handle.Span, Value: handle})
+		if _, isHandle := block.Tail.(*ast.Handle); (isHandle || block.Bare) && end == nil {
+			stmts = b.appendStatement(stmts, &ast.Evaluate{Span: block.Tail.Where(), Value: block.Tail})
 		} else if end != nil && (block.Tail != nil || b.reachable) {
 			stmts = append(stmts, end(block.Tail, block)...)
 		} else if block.Tail != nil {
@@ -141,10 +159,13 @@ func (b *body) block(block *ast.Block, end ending) (stmts []hir.Stmt) {
 	return stmts
 }
 
-// endsInValue tells whether a block has a tail, of its own or in a branch of a final `if` with an `else`.
+// endsInValue tells whether a block has a tail, of its own or in a branch of a final `switch`, or `if` with an `else`.
 func endsInValue(block *ast.Block) bool {
 	if block.Tail != nil || len(block.Stmts) == 0 {
 		return block.Tail != nil
+	}
+	if choice, isSwitch := block.Stmts[len(block.Stmts)-1].(*ast.Switch); isSwitch {
+		return slices.ContainsFunc(choice.Arms, func(arm ast.Arm) bool { return endsInValue(arm.Body) })
 	}
 	chain, isIf := block.Stmts[len(block.Stmts)-1].(*ast.If)
 	return isIf && chain.Else != nil &&
@@ -175,7 +196,7 @@ func (b *body) statement(stmt ast.Stmt) []hir.Stmt {
 	case *ast.If:
 		return b.ifChain(stmt, nil)
 	case *ast.Switch:
-		return b.switchStatement(stmt)
+		return b.switchStatement(stmt, nil)
 	case *ast.While:
 		return b.while(stmt)
 	case *ast.ForRange:
@@ -189,31 +210,38 @@ func (b *body) statement(stmt ast.Stmt) []hir.Stmt {
 }
 
 // let checks the value before it declares the names, so `let x = x + 1;` reads the outer x.
-func (b *body) let(let *ast.Let) (stmts []hir.Stmt) {
-	var value hir.Expr
-	var t *types.Type
-	if let.Type != nil {
-		t = b.resolveValueType(b.scope, let.Type)
-		value = b.valueAs(let.Value, t)
-	} else {
-		value = b.value(let.Value)
-		t = value.Type()
+func (b *body) let(let *ast.Let) []hir.Stmt {
+	if let.Type == nil {
+		return b.bindNames(let.Value, let.Names, let.Unpacks, b.value(let.Value), b.declareLet)
 	}
-	if !let.Unpacks {
-		return []hir.Stmt{&hir.Assign{Place: b.declare(let.Names[0], t), Value: value}}
+	t := b.resolveValueType(b.scope, let.Type)
+	value := b.valueAs(let.Value, t)
+	if isInvalid(value) {
+		value = newLocal(t)
 	}
-	if t != types.Invalid && (t.Kind != types.KindTuple || len(t.Fields) != len(let.Names)) {
-		b.fail(let.Value, diag.Type, "expected a tuple of %s, found `%s`", diag.Plural(len(let.Names), "part"), t).
-			Hint("write `_` for a part that you don't need")
+	return b.bindNames(let.Value, let.Names, let.Unpacks, value, b.declareLet)
+}
+
+// bindNames declares a variable for a value, or one for each part of it.
+func (b *body) bindNames(at ast.Node, names []ast.Name, unpacks bool, value hir.Expr,
+	declare func(ast.Name, *types.Type) *hir.Local,
+) (stmts []hir.Stmt) {
+	t := value.Type()
+	if !unpacks {
+		return []hir.Stmt{&hir.Assign{Place: declare(names[0], t), Value: value}}
+	}
+	if t != types.Invalid && (t.Kind != types.KindTuple || len(t.Fields) != len(names)) {
+		b.fail(at, diag.Type, "expected a tuple of %s, found `%s`", diag.Plural(len(names), "part"), t).
+			Hint("write `_` for a part that you don't need; to count the elements of an array, write `items.enumerate()`")
 		value = invalid
 	}
 	value = storeInTemp(&stmts, value)
-	for i, name := range let.Names {
+	for i, name := range names {
 		piece := invalid
 		if !isInvalid(value) {
 			piece = part(value, i)
 		}
-		stmts = append(stmts, &hir.Assign{Place: b.declare(name, piece.Type()), Value: piece})
+		stmts = append(stmts, &hir.Assign{Place: declare(name, piece.Type()), Value: piece})
 	}
 	return stmts
 }
@@ -227,6 +255,8 @@ func (b *body) evaluate(expr ast.Expr) []hir.Stmt {
 	_, isPropagate := expr.(*ast.Propagate)
 	switch {
 	case o.defaultType() == types.Invalid:
+	case o.untyped != nil && o.untyped.isCall:
+		b.withDefaultType(o)
 	case o.untyped != nil || !isCall && !isHandle && !isPropagate:
 		b.reportUnusedValue(expr, o)
 	case isStatus(o.value):
@@ -253,6 +283,13 @@ func (b *body) returnStatement(stmt *ast.Return) []hir.Stmt {
 	if b.function == nil {
 		b.fail(stmt, diag.Misplaced, "`return` is only for functions")
 		return nil
+	}
+	if b.closure != nil {
+		value := operand{at: stmt, value: &hir.Seq{Typed: hir.Of(types.Void)}}
+		if stmt.Value != nil {
+			value = b.expression(stmt.Value)
+		}
+		return []hir.Stmt{b.closure.returnLater(value)}
 	}
 	name, result := b.function.Name, b.function.Result
 	switch {

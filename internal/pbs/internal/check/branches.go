@@ -38,7 +38,7 @@ func (b *body) condition(clause ast.Clause) (condition hir.Expr, binding []hir.S
 	}
 	var stmts []hir.Stmt
 	optional = storeInTemp(&stmts, optional)
-	variable := b.declare(*clause.Binding, optional.Type().Element)
+	variable := b.declareLet(*clause.Binding, optional.Type().Element)
 	return sequence(stmts, isPresent(optional)), []hir.Stmt{&hir.Assign{Place: variable, Value: payload(optional)}}
 }
 
@@ -93,19 +93,28 @@ func (o *branchValues) storeIn(result *hir.Local) bool {
 func (b *body) ifValue(chain *ast.If) *untyped {
 	branches := &branchValues{body: b}
 	stmts := b.ifChain(chain, branches.end)
-	defaultType := commonType(branches.values)
+	value := branches.untyped("if", stmts)
 	if chain.Else == nil {
 		b.fail(chain, diag.Type, "an `if` that gives a value needs an `else`").Hint("add `else { other }`")
-		defaultType = types.Invalid
+		value.defaultType = types.Invalid
 	}
+	return value
+}
+
+func (b *body) switchValue(stmt *ast.Switch) *untyped {
+	branches := &branchValues{body: b}
+	return branches.untyped("switch", b.switchStatement(stmt, branches.end))
+}
+
+func (o *branchValues) untyped(word string, stmts []hir.Stmt) *untyped {
 	return &untyped{
-		what:        "this `if`",
-		hint:        "give the variable a type, as in `let items: [int] = if ...`",
-		defaultType: defaultType,
+		what:        "this `" + word + "`",
+		hint:        "give the variable a type, as in `let items: [int] = " + word + " ...`",
+		defaultType: commonType(o.values),
 		accepts:     always,
-		fits:        func(t *types.Type) bool { return b.allFit(branches.values, t) },
+		fits:        func(t *types.Type) bool { return o.allFit(o.values, t) },
 		build: func(t *types.Type) hir.Expr {
-			if result := newLocal(t); branches.storeIn(result) {
+			if result := newLocal(t); o.storeIn(result) {
 				return sequence(stmts, result)
 			}
 			return invalid
@@ -113,16 +122,19 @@ func (b *body) ifValue(chain *ast.If) *untyped {
 	}
 }
 
-func (b *body) switchStatement(stmt *ast.Switch) (stmts []hir.Stmt) {
+func (b *body) switchStatement(stmt *ast.Switch, end ending) (stmts []hir.Stmt) {
+	if b.libraryForm(stmt.Value, "kind") != nil {
+		return b.switchOnKind(stmt)
+	}
 	subject := b.value(stmt.Value)
-	if t := subject.Type(); t != types.Invalid && t != types.Bool && t != types.Str && !isNumbered(t) {
+	if t := subject.Type(); t != types.Invalid && t != types.Bool && t != types.Str && !isNumbered(t) && t.Kind != types.KindUnion {
 		entry := b.fail(stmt.Value, diag.Type, "`switch` takes an `int`, a `str`, a `bool` or an enum, not `%s`", t)
 		entry.Hint("use `if` and `else if`")
 		b.hintUnwrapping(entry, stmt.Value, t)
 		subject = invalid
 	}
 	subject = storeInTemp(&stmts, subject)
-	return append(stmts, b.arms(stmt, subject, stmt.Arms, func(arm ast.Arm) []hir.Stmt { return b.block(arm.Body, nil) })...)
+	return append(stmts, b.arms(stmt, subject, stmt.Arms, func(arm ast.Arm) []hir.Stmt { return b.block(arm.Body, end) })...)
 }
 
 // arms checks the arms of a switch or a handle, which must cover every value of the subject once.
@@ -132,8 +144,11 @@ func (b *body) arms(at ast.Node, subject hir.Expr, arms []ast.Arm, check func(as
 	covered, hasDefault, paths := map[hir.Const]ast.Expr{}, false, b.branchPoint()
 	for _, arm := range arms {
 		var body []hir.Stmt
-		condition := b.patterns(subject, arm.Patterns, covered)
-		paths.branch(func() { body = check(arm) })
+		var condition hir.Expr
+		paths.branch(func() {
+			condition = b.patterns(subject, arm.Patterns, covered, &body)
+			body = append(body, check(arm)...)
+		})
 		switch {
 		case arm.Patterns != nil:
 			clauses = append(clauses, hir.Clause{Condition: condition, Body: body})
@@ -153,11 +168,15 @@ func (b *body) arms(at ast.Node, subject hir.Expr, arms []ast.Arm, check func(as
 	return ifElseChain(clauses[:len(clauses)-1], clauses[len(clauses)-1].Body)
 }
 
-// patterns returns the condition of an arm, and notes the values that it covers.
-func (b *body) patterns(subject hir.Expr, patterns []ast.Expr, covered map[hir.Const]ast.Expr) hir.Expr {
+// patterns returns the condition of an arm, and notes the values that it covers. Binding gets what sets the names in it.
+func (b *body) patterns(subject hir.Expr, patterns []ast.Expr, covered map[hir.Const]ast.Expr, binding *[]hir.Stmt) hir.Expr {
 	condition, broken := hir.Expr(boolConst(false)), false
 	for _, pattern := range patterns {
-		constant, isConst := b.valueAs(pattern, subject.Type()).(*hir.Const)
+		value, isUnion := b.unionPattern(subject, pattern, len(patterns) == 1, binding)
+		if !isUnion {
+			value = b.valueAs(pattern, subject.Type())
+		}
+		constant, isConst := value.(*hir.Const)
 		switch {
 		case !isConst:
 			b.fail(pattern, diag.NotConstant, "an arm must name a constant").Hint("to compare with a variable, use `if`")
@@ -166,9 +185,12 @@ func (b *body) patterns(subject hir.Expr, patterns []ast.Expr, covered map[hir.C
 			broken = true
 		case covered[*constant] != nil:
 			b.fail(pattern, diag.Duplicate, "`%s` already has an arm, at %s", b.quote(pattern), b.place(covered[*constant]))
+		case isUnion:
+			covered[*constant] = pattern
+			condition = logic(false, condition, isCase(subject, int(constant.Bits)))
 		default:
 			covered[*constant] = pattern
-			condition = logic(false, condition, equal(subject, constant))
+			condition = logic(false, condition, b.equal(subject, constant))
 		}
 	}
 	if broken {

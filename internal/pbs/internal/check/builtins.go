@@ -46,7 +46,7 @@ func (s *scope) matches(pattern ast.Type, t *types.Type) bool {
 			return basic == t
 		}
 		if s.parameters == nil {
-			s.parameters = map[string]*types.Type{}
+			s.parameters = bindings{}
 		}
 		s.parameters[pattern.Text] = t
 		return true
@@ -69,7 +69,7 @@ func (c *checker) builtinMethodsOf(receiver *types.Type, name string) []*functio
 			method := c.declareFunction(inside, decl, receiver)
 			method.Name = receiver.String() + "." + name
 			c.definePrimitive(method)
-			if !slices.ContainsFunc(methods, func(earlier *function) bool { return sameSignature(earlier.signature, method.signature) }) {
+			if method.isGeneric() || !slices.ContainsFunc(methods, func(earlier *function) bool { return sameSignature(earlier.signature, method.signature) }) {
 				methods = append(methods, method)
 			}
 		}
@@ -96,6 +96,8 @@ func (b *body) meetsConstraints(at ast.Node, method *function, receiver hir.Expr
 		b.fail(at, diag.Type, "`%s` values have no order of their own", element).
 			Hint("pass a function that tells whether its first argument goes before its second: `fn before(a: %s, b: %[1]s) -> bool`",
 				element)
+	case method.marked("Numeric") && element != types.Int && element != types.Float && element.Name != "Vec2":
+		b.fail(at, diag.Type, "`%s` values can't be added up", element).Hint("make numbers of them first, with `map`")
 	case method.marked("Equatable") && !isEquatable(element):
 		b.fail(at, diag.Type, "`%s` values can't be compared with `==`", element).Hint("search with a loop")
 	default:

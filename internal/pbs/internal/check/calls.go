@@ -2,7 +2,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
@@ -13,60 +12,27 @@ import (
 // call checks the arguments once, untyped, and converts them only after an overload is chosen.
 func (b *body) call(call *ast.Call) operand {
 	if name, isName := call.Callee.(*ast.Name); isName && b.isPredeclaredCall(name.Text) {
+		if b.file.module.Library {
+			if value := b.reflection(call, name.Text); value != nil {
+				return operand{value: value}
+			}
+		}
 		if o, known := b.predeclaredCall(call, name.Text); known {
 			return o
 		}
 	}
 	receiver, overloads := b.callee(call.Callee)
-	args := b.operands(call.Args)
-	target := b.chooseOverload(call, overloads, args)
-	if target == nil {
-		return operand{value: invalid}
+	name := ast.Node(call.Callee)
+	if selector, isSelector := call.Callee.(*ast.Selector); isSelector {
+		name = selector.Member
 	}
-	var values []hir.Expr
-	var fit bool
-	if target.Hidden && !b.file.module.Library {
-		values, fit = b.libraryArguments(target, args)
-	} else {
-		values, fit = b.arguments(args, target.signature.Params)
-	}
-	if !fit {
-		return operand{value: b.wrongCall(target.Result)}
-	}
-	if receiver != nil && !b.meetsConstraints(call.Callee, target, receiver) {
-		return operand{value: invalid}
-	}
-	if receiver != nil {
-		values = slices.Insert(values, 0, receiver)
-	}
-	at := call.Callee
-	if selector, isSelector := at.(*ast.Selector); isSelector {
-		at = selector.Member
-	}
-	result := b.invoke(at, target, values)
-	if b.initializes != nil && !hir.IsConstant(result) {
-		b.reportInitializerCall(call)
-		result = invalid
-	}
-	return operand{value: result}
+	site := b.callSite(call, name, call.Arguments)
+	site.receiver = receiver
+	return b.resolveCall(site, overloads)
 }
 
-// wrongCall stands for a call or a `new` whose arguments were reported. It keeps its type, so that mistakes in the
-// use of its value are found in the same run. An initializer would report it again, for not being constant.
-func (b *body) wrongCall(result *types.Type) hir.Expr {
-	if b.initializes != nil {
-		return invalid
-	}
-	return &hir.Call{Typed: hir.Of(result), Function: &hir.Function{}}
-}
-
-func (b *body) reportInitializerCall(call *ast.Call) {
-	if b.inConstant() {
-		b.fail(call, diag.NotConstant, "a constant can't call a function").Hint("declare a global, and set it in an `[Init]` function")
-	} else {
-		b.fail(call, diag.InitializerCall, "a global's initializer can't call a function").
-			Hint("start `%s` with a plain value, and set it in an `[Init]` function", b.initializes.Name.Text)
-	}
+func (b *body) callSite(at, name ast.Node, written ast.Arguments) *callSite {
+	return &callSite{at: at, name: name, typeArgs: b.typeArgs(b.scope, written.TypeArgs), args: b.operands(written.Args), labels: written.Labels}
 }
 
 // callee returns what a call may mean, and its receiver if it has one. With no overloads, the fault is reported.
@@ -80,6 +46,9 @@ func (b *body) callee(callee ast.Expr) (receiver hir.Expr, overloads []*function
 		}
 	case *ast.Selector:
 		if space := b.namespace(callee.Base); space != nil {
+			if functions := b.enumFunctions(space, callee.Member.Text); functions != nil {
+				return nil, functions
+			}
 			return nil, b.serviceMethods(space, callee.Member)
 		}
 		base := b.receiver(callee.Base)
@@ -119,90 +88,19 @@ func (b *body) methodsOf(t *types.Type, name string) []*function {
 	if declared == nil || t.Kind == types.KindEnum {
 		return b.callable(b.builtinMethodsOf(t, name))
 	}
+	if declared.methods == nil {
+		declared.methods = methodSet{}
+		b.resolveMethods(declared, t, func(*function) {})
+	}
 	return b.callable(append(slices.Clip(declared.methods[name]), declared.implemented[name]...))
-}
-
-// chooseOverload picks the function for a call, or reports why there is none.
-func (b *body) chooseOverload(call *ast.Call, overloads []*function, args []operand) *function {
-	var counted, best []*function
-	bestExact := -1
-	for _, f := range overloads {
-		if len(f.signature.Params) == len(args) {
-			counted = append(counted, f)
-		}
-	}
-	if len(counted) == 1 {
-		return counted[0]
-	}
-	for _, f := range counted {
-		if exact := b.exactArguments(f, args); exact > bestExact {
-			best, bestExact = []*function{f}, exact
-		} else if exact >= 0 && exact == bestExact && !hides(best[0], f) {
-			best = append(best, f)
-		}
-	}
-	if len(best) == 1 {
-		return best[0]
-	}
-	described := make([]string, len(args))
-	for i, arg := range args {
-		if arg.defaultType() == types.Invalid {
-			return nil
-		}
-		described[i] = arg.String()
-	}
-	switch {
-	case len(overloads) == 0 || slices.ContainsFunc(overloads, (*function).isBroken):
-	case len(overloads) == 1:
-		f := overloads[0]
-		b.fail(call, diag.Arguments, "`%s` takes %s, not %d", f.Name, diag.Plural(len(f.signature.Params), "argument"), len(args)).
-			Hint("it is %s", signatures(overloads))
-	case len(best) > 1:
-		b.fail(call, diag.Ambiguous, "this call fits more than one `%s`", best[0].Name).
-			Hint("it fits %s; put an argument in a variable with a type", signatures(best))
-	case len(counted) == 0:
-		b.fail(call, diag.Arguments, "no `%s` takes %s", overloads[0].Name, diag.Plural(len(args), "argument")).
-			Hint("there is %s", signatures(overloads))
-	default:
-		b.fail(call, diag.Arguments, "no `%s` takes (%s)", overloads[0].Name, strings.ReplaceAll(strings.Join(described, ", "), "`", "")).
-			Hint("there is %s", signatures(counted))
-	}
-	return nil
-}
-
-// hides tells whether a function wins over a later one with the same parameters. A struct's own method wins over
-// one that it has for a contract, and a file's own [Init] over another file's.
-func hides(first, later *function) bool {
-	isOwn := first.receiver == nil || first.owner != nil && slices.Contains(first.owner.methods[first.signature.Name], first)
-	return isOwn && types.SameParams(first.signature.Params, later.signature.Params)
-}
-
-// exactArguments counts the arguments that already have their parameter's type, or gives -1 if any does not fit.
-func (b *body) exactArguments(f *function, args []operand) int {
-	exact := 0
-	for i, arg := range args {
-		if !b.fits(arg, f.signature.Params[i].Type) {
-			return -1
-		}
-		if types.Same(arg.defaultType(), f.signature.Params[i].Type) {
-			exact++
-		}
-	}
-	return exact
-}
-
-func (b *body) arguments(args []operand, params []types.Field) (values []hir.Expr, fit bool) {
-	values = make([]hir.Expr, len(args), len(args)+1)
-	for i, arg := range args {
-		values[i] = b.convert(arg, params[i].Type)
-	}
-	return values, !slices.ContainsFunc(values, isInvalid)
 }
 
 // invoke calls a function with arguments that fit, the receiver first.
 func (b *body) invoke(at ast.Node, f *function, args []hir.Expr) hir.Expr {
 	result, pos := hir.Of(f.Result), at.Where().Start
 	switch {
+	case f.builds != nil:
+		return f.builds(at, args)
 	case f.op != 0:
 		return operate(at, f.Result, f.op, args...)
 	case f.external != nil:
@@ -211,13 +109,25 @@ func (b *body) invoke(at ast.Node, f *function, args []hir.Expr) hir.Expr {
 	case f.dispatches:
 		return &hir.Dispatch{Typed: result, Method: f.method, Args: args, At: pos}
 	}
-	if !f.queued && len(b.builtinMethods) > maxInstances {
-		b.fail(at, diag.Limit, "the program's arrays and maps need more methods than the limit of %d", maxInstances).
-			Hint("use fewer kinds of element")
+	if !b.require(at, f) {
 		return invalid
 	}
-	b.enqueue(f)
 	return &hir.Call{Typed: result, Function: &f.Function, Args: args, At: pos}
+}
+
+// require has an instance checked, if this is its first use.
+func (b *body) require(at ast.Node, f *function) bool {
+	if f.queued || b.isTemplate {
+		return true
+	}
+	if f.origin, f.generation = b.origin, b.generation+1; f.origin.Start == 0 {
+		f.origin = at.Where()
+	}
+	if !b.canInstantiate(at, f.generation) {
+		return false
+	}
+	b.enqueue(f)
+	return true
 }
 
 // functionValue is a function's name used as a callback. With a context, it is bind(context, name).
@@ -225,44 +135,65 @@ func (b *body) functionValue(at ast.Node, overloads []*function, context hir.Exp
 	if len(overloads) == 0 || slices.ContainsFunc(overloads, (*function).isBroken) {
 		return operand{value: invalid}
 	}
-	match := func(t *types.Type) *function {
-		wanted := t.Methods[0]
+	// taking returns the overload with those parameters. The result may be nil.
+	taking := func(params []types.Field, result *types.Type) *function {
 		if context != nil {
-			wanted.Params = slices.Concat([]types.Field{{Type: context.Type()}}, wanted.Params)
+			params = slices.Concat([]types.Field{{Type: context.Type()}}, params)
 		}
 		for _, f := range overloads {
-			if f.decl.Body != nil && sameSignature(f.signature, wanted) {
+			if f.isGeneric() && len(params) == len(f.decl.Params) {
+				n := &inference{checker: b.checker, generic: f, found: bindings{}}
+				for i, param := range params {
+					n.match(f.decl.Params[i].Type, param.Type)
+				}
+				f = b.instanceFor(at, f, n.withResult(result))
+			}
+			if f != nil && f.decl.Body != nil && types.SameParams(f.signature.Params, params) && (result == nil || types.Same(f.Result, result)) {
 				return f
 			}
 		}
 		return nil
 	}
+	match := func(t *types.Type) *function { return taking(t.Methods[0].Params, t.Methods[0].Result) }
 	name := b.quote(at)
-	return operand{untyped: &untyped{
+	value := &untyped{
 		what:    "the function `" + name + "`",
-		hint:    "to call it, write `" + name + "()`; to keep it, give the variable a type from `declare callback`",
+		hint:    "to call it, write `" + name + "()`; to keep it, give the variable a type such as `fn(int) -> int`",
 		accepts: isKind(types.KindCallback),
 		fits:    func(t *types.Type) bool { return match(t) != nil },
 		build: func(t *types.Type) hir.Expr {
-			if f := match(t); f != nil {
-				return &hir.Bind{Typed: hir.Of(t), Context: context, Functions: []*hir.Function{&f.Function}}
+			f := match(t)
+			if f == nil {
+				b.reportCallbackMismatch(at, overloads, context, t)
 			}
-			b.reportCallbackMismatch(at, overloads, context, t)
-			return invalid
+			if f == nil || !b.require(at, f) {
+				return invalid
+			}
+			return &hir.Bind{Typed: hir.Of(t), Context: context, Functions: []*hir.Function{&f.Function}}
 		},
-	}}
+		resultFor: func(params []types.Field) *types.Type {
+			if f := taking(params, nil); f != nil {
+				return f.Result
+			}
+			return nil
+		},
+	}
+	if only := overloads[0]; len(overloads) == 1 && context == nil && !only.isGeneric() {
+		value.defaultType = b.table.Callback(only.signature)
+	}
+	return operand{untyped: value}
 }
 
 func (b *body) reportCallbackMismatch(at ast.Node, overloads []*function, context hir.Expr, callback *types.Type) {
 	entry := b.fail(at, diag.Type, "`%s` does not fit the callback `%s`", b.quote(at), callback.Methods[0])
 	switch params := overloads[0].signature.Params; {
 	case overloads[0].decl.Body == nil:
-		entry.Hint("a host call can't be a callback; call it from a function of your own")
+		entry.Hint("a host call can't be a callback; call it from a closure, as in `fn(x) { f(x) }`")
 	case context != nil:
-		entry.Hint("it must take a `%s` first, and then the callback's parameters; it is %s", context.Type(), signatures(overloads))
+		entry.Hint("it must take a `%s` first, and then the callback's parameters; it is %s", context.Type(), b.signatures(overloads))
 	case len(params) == len(callback.Methods[0].Params)+1 && params[0].Type.Kind == types.KindStruct:
 		entry.Hint("to give it its first argument now, write `bind(%s, %s)`", params[0].Name, b.quote(at))
 	default:
-		entry.Hint("it is %s", signatures(overloads))
+		entry.Hint("it is %s", b.signatures(overloads))
 	}
 }

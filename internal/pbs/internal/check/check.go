@@ -10,9 +10,11 @@
 // order:
 //
 //	symbols.go, declare.go, typenames.go   top-level names, types and signatures
-//	globals.go, lifecycle.go               constants, the order of initializers, and what runs at boot
+//	globals.go, order.go, lifecycle.go     constants, the order of initializers, and what runs at boot
 //	body.go, branches.go, loops.go         statements, scopes and reachability
-//	operand.go, expr.go, calls.go          expressions, conversions and overloads
+//	operand.go, expr.go, calls.go          expressions and conversions
+//	overloads.go, defaults.go              matching arguments to parameters
+//	closures.go, generics.go, unions.go    what each of those becomes; reflect.go has the library's view of types
 //	build.go, fold.go                      the constructors of hir, which fold as they build
 //	hints_names.go, hints_types.go         the wording of errors, which decides nothing
 //
@@ -33,11 +35,12 @@ import (
 
 // Limits that keep the compiler's own work in proportion to the source.
 const (
-	maxValueSlots = 64      // in one tuple, optional or result
-	maxOverloads  = 64      // of one name
-	maxDepth      = 10_000  // of an expression's tree, counting chains such as a + b + c and the constants it uses
-	maxInstances  = 50_000  // methods of built-in types, each counted once for every type that uses it
-	maxFolded     = 1 << 27 // bytes of strings and arrays that are computed at compile time
+	maxValueSlots  = 64      // in one tuple, optional or result
+	maxOverloads   = 64      // of one name
+	maxDepth       = 10_000  // of an expression's tree, counting chains such as a + b + c and the constants it uses
+	maxInstances   = 50_000  // generic functions and structs, and methods of built-in types, once for each use with other types
+	maxGenerations = 1000    // instances, each of which needs the next
+	maxFolded      = 1 << 27 // bytes of strings and arrays that are computed at compile time
 )
 
 // checker holds what the whole program shares. The state of one function is a body, which embeds it.
@@ -55,14 +58,23 @@ type checker struct {
 	implementations map[implementation][]*hir.Function
 	// builtinMethods holds the methods of built-in types, made when a type first uses each name.
 	builtinMethods map[builtinMethod][]*function
+	instances      map[instanceKey]*function
+	// atEnd holds the checks that must wait until all is declared.
+	atEnd []func()
+	// lint holds the warnings that are shown only if there is no error, which may be their cause.
+	lint []*diag.Entry
+	// literalsAreInts is set while an int literal may not stand for a float.
+	literalsAreInts bool
 	// pending holds the functions whose bodies are to be checked.
-	pending []*function
+	pending, templates []*function
 	// evaluating is the chain of constants that wait for each other.
 	evaluating []*symbol
 
 	// depth and folded count toward maxDepth and maxFolded.
 	depth, folded int
-	tooDeep       bool
+	// instanceCount and structDepth count toward maxInstances and maxGenerations.
+	instanceCount, structDepth int
+	tooDeep                    bool
 }
 
 // Program checks what a loader found. The result is nil if there is any error.
@@ -71,6 +83,7 @@ func Program(loader *load.Loader, assets []catalog.Asset, onAssetUse func(id int
 		loader: loader, report: loader.Report,
 		modules: map[*load.Module]*module{}, declared: map[*types.Type]*symbol{},
 		implementations: map[implementation][]*hir.Function{}, builtinMethods: map[builtinMethod][]*function{},
+		instances: map[instanceKey]*function{},
 	}
 	c.nameAssets(assets, onAssetUse)
 	var modules []*module
@@ -78,14 +91,32 @@ func Program(loader *load.Loader, assets []catalog.Asset, onAssetUse func(id int
 		modules = append(modules, c.declareModule(loaded))
 	}
 	c.findFetch()
-	program := c.lifecycle(modules)
-	// Checking a body may add to the list, when it is the first to use a method of a built-in type.
-	for i := 0; i < len(c.pending) && !c.report.Full(); i++ {
-		c.checkFunction(c.pending[i])
+	// Templates come before their instances, so that a mistake of a template's own is shown in it.
+	for _, f := range c.templates {
+		c.checkFunction(f)
 	}
+	for _, m := range modules {
+		c.checkVariables(m)
+	}
+	// Checking a body may add to the lists, when it is the first to use an instance.
+	for checked := 0; (checked < len(c.pending) || len(c.atEnd) > 0) && !c.report.Full(); {
+		if len(c.atEnd) > 0 {
+			check := c.atEnd[0]
+			c.atEnd = c.atEnd[1:]
+			check()
+		} else if f := c.pending[checked]; f.origin.Start != 0 {
+			c.blaming(f.origin, f.Name, func() { c.checkFunction(f) })
+			checked++
+		} else {
+			c.checkFunction(f)
+			checked++
+		}
+	}
+	program := c.lifecycle(modules)
 	if c.report.Failed() {
 		return nil
 	}
+	c.reportLint(modules)
 	return program
 }
 
@@ -104,13 +135,19 @@ func (c *checker) place(at ast.Node) string {
 
 // quote returns the source of a node, for a hint to repeat, or a stand-in if that is long.
 func (c *checker) quote(at ast.Node) string {
+	text := c.quoteBare(at)
+	if _, isBinary := at.(*ast.Binary); isBinary && text != "..." {
+		return "(" + text + ")"
+	}
+	return text
+}
+
+// quoteBare is quote for a place that needs no parentheses.
+func (c *checker) quoteBare(at ast.Node) string {
 	span := at.Where()
 	text := c.loader.Sources.File(span.Start).Slice(span)
 	if len(text) > 40 || strings.Contains(text, "\n") {
 		return "..."
-	}
-	if _, isBinary := at.(*ast.Binary); isBinary {
-		return "(" + text + ")"
 	}
 	return text
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/source"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
@@ -27,6 +28,17 @@ type function struct {
 	external   *hir.Target
 	dispatches bool
 	method     int // which of its contract's methods it dispatches to
+	builds     func(at ast.Node, args []hir.Expr) hir.Expr
+
+	defaults map[int]hir.Expr // by parameter, once checked
+
+	// A generic function has the scope that it is declared in, and makes a struct if it is a `new`.
+	outside scope
+	makes   *symbol
+	// A template is never called, and an instance is checked only if it is. See unit for origin and generation.
+	isTemplate, isInstance bool
+	origin                 source.Span
+	generation             int
 
 	queued bool
 }
@@ -46,6 +58,9 @@ func (s *symbol) marked(attribute string) bool {
 
 // isBroken tells whether a mistake in the signature has been reported.
 func (f *function) isBroken() bool {
+	if f.isGeneric() {
+		return false
+	}
 	return f.Result == types.Invalid || slices.ContainsFunc(f.signature.Params, func(param types.Field) bool {
 		return param.Type == types.Invalid
 	})
@@ -70,9 +85,13 @@ func (c *checker) declareType(s *symbol) {
 	var kind types.Kind
 	switch s.Kind {
 	case ast.StructDecl:
-		kind = types.KindStruct
+		if kind = types.KindStruct; s.marked("Value") {
+			kind = types.KindTuple
+		}
 	case ast.EnumDecl, ast.ErrorDecl:
-		kind = types.KindEnum
+		if kind = types.KindEnum; hasPayloads(s.Decl) {
+			kind = types.KindUnion
+		}
 	case ast.ContractDecl:
 		kind = types.KindContract
 	case ast.CallbackDecl:
@@ -83,6 +102,12 @@ func (c *checker) declareType(s *symbol) {
 	s.typ = types.Declare(kind, s.Name.Text)
 	s.typ.IsError, s.typ.IsStatus, s.typ.Unboxed = s.Kind == ast.ErrorDecl, s.marked("Status"), s.marked("Unboxed")
 	c.declared[s.typ] = s
+	if kind == types.KindTuple {
+		s.typ.Slots = len(s.Fields)
+	}
+	if s.isGeneric() {
+		s.instances = map[*types.Type]*types.Type{}
+	}
 	if basicType(s.Name.Text) != nil {
 		c.fail(s.Name, diag.Duplicate, "`%s` is a built-in type", s.Name.Text).Hint("choose another name")
 	}
@@ -106,13 +131,20 @@ func (c *checker) resolveDeclaration(s *symbol) {
 		s.function = c.declareFunction(here, s.Func, nil)
 		c.define(s.function)
 	case ast.GlobalDecl:
-		s.typ = c.resolveValueType(here, s.Type)
-		s.value = &hir.Global{Typed: hir.Of(s.typ), Name: s.Name.Text}
+		if s.Type != nil {
+			s.typ = c.resolveValueType(here, s.Type)
+			s.value = &hir.Global{Typed: hir.Of(s.typ), Name: s.Name.Text}
+		}
 	case ast.EnumDecl, ast.ErrorDecl:
 		c.resolveCases(s)
 	case ast.StructDecl:
-		s.typ.Fields = c.resolveFields(here, s.Name, s.Fields)
-		c.resolveMethods(s, s.typ, c.define)
+		receiver := s.typ
+		if s.isGeneric() {
+			s.placeholders, receiver = c.templateScope(here, s.TypeParams).parameters, types.Invalid
+		}
+		s.typ.Fields = c.resolveFields(s.inside(), s.Name, s.Fields)
+		c.resolveMethods(s, receiver, c.define)
+		c.atEnd = append(c.atEnd, func() { c.checkDefaults(c.constructor(s.typ)) })
 	case ast.ServiceDecl:
 		c.resolveMethods(s, nil, c.define)
 	case ast.HostDecl:
@@ -123,17 +155,30 @@ func (c *checker) resolveDeclaration(s *symbol) {
 				c.fail(method.decl.Name, diag.Misplaced, "a contract's method has no body").
 					Hint("end it with `;`, and give the body in `implements %s for YourStruct { ... }`", s.Name.Text)
 			}
+			c.refuseGeneric(method.decl, "a contract's method")
 			method.dispatches, method.method = true, len(s.typ.Methods)
 			s.typ.Methods = append(s.typ.Methods, method.signature)
 		})
 	case ast.CallbackDecl:
-		signature := c.resolveSignature(here, s.Func)
-		s.typ.Methods, s.typ.Structure = []types.Method{signature}, c.table.Callback(signature)
+		c.refuseGeneric(s.Func, "a callback")
+		for _, param := range s.Func.Params {
+			if param.Default != nil {
+				c.fail(param.Default, diag.Misplaced, "a callback's parameter has no default")
+			}
+		}
+		signature := c.resolveSignature(c.templateScope(here, s.Func.TypeParams), s.Func)
+		s.typ.Methods, s.typ.Structure = []types.Method{signature}, c.table.Callback(signature).Structure
 	case ast.BuiltinDecl:
 		if !s.file.module.Library {
 			c.fail(s.Name, diag.Misplaced, "only the standard library gives methods to built-in types").
 				Hint("write a function that takes the value")
 		}
+	}
+}
+
+func (c *checker) refuseGeneric(decl *ast.Func, what string) {
+	if len(decl.TypeParams) > 0 {
+		c.fail(decl.TypeParams[0].Name, diag.Misplaced, "%s has no type parameters", what)
 	}
 }
 
@@ -144,11 +189,14 @@ func (c *checker) resolveCases(s *symbol) {
 	s.cases = make(map[string]int, len(s.Cases))
 	for _, name := range s.Cases {
 		if earlier, taken := s.cases[name.Text]; taken {
-			c.reportDuplicate(name, s.Cases[earlier])
+			c.reportDuplicate(name.Name, s.Cases[earlier].Name)
 			continue
 		}
 		s.cases[name.Text] = len(s.typ.Cases)
 		s.typ.Cases = append(s.typ.Cases, name.Text)
+		if s.typ.Kind == types.KindUnion {
+			c.addPayload(s, name)
+		}
 	}
 }
 
@@ -160,15 +208,24 @@ func (c *checker) resolveMethods(s *symbol, receiver *types.Type, complete func(
 		} else {
 			c.checkAttributes(s.file, decl.Attributes)
 		}
-		method := c.declareFunction(scope{file: s.file}, decl, receiver)
+		method, set := c.declareFunction(s.inside(), decl, receiver), s.methods
 		method.Name, method.owner = s.Name.Text+"."+method.Name, s
+		if s.template != nil {
+			method.Name = s.typ.Name + "." + decl.Name.Text
+		}
+		if method.isTemplate = method.isTemplate || s.isGeneric(); method.marked("Static") {
+			if s.statics == nil {
+				s.statics = methodSet{}
+			}
+			method.receiver, set = nil, s.statics
+		}
 		complete(method)
-		overloads, clashes := s.methods[decl.Name.Text], false
+		overloads, clashes := set[decl.Name.Text], false
 		for i, other := range overloads {
-			clashes = clashes || c.overloadClashes(method, other, i)
+			clashes = clashes || s.template == nil && c.overloadClashes(method, other, i)
 		}
 		if !clashes {
-			s.methods[decl.Name.Text] = append(overloads, method)
+			set[decl.Name.Text] = append(overloads, method)
 		}
 	}
 }
@@ -180,7 +237,8 @@ func (c *checker) overloadClashes(f, other *function, position int) bool {
 		if f != nil {
 			c.fail(f.decl.Name, diag.Limit, "`%s` has more overloads than the limit of %d", f.Name, maxOverloads)
 		}
-	case f == nil || other == nil || f.isBroken() || !types.SameParams(f.signature.Params, other.signature.Params):
+	case f == nil || other == nil || f.isBroken() || f.isGeneric() || other.isGeneric() ||
+		!types.SameParams(f.signature.Params, other.signature.Params):
 		return false
 	default:
 		c.fail(f.decl.Name, diag.Duplicate, "`%s` is declared twice with the same parameter types", f.Name).
@@ -190,6 +248,15 @@ func (c *checker) overloadClashes(f, other *function, position int) bool {
 }
 
 func (c *checker) declareFunction(here scope, decl *ast.Func, receiver *types.Type) *function {
+	if len(decl.TypeParams) == 0 {
+		return c.declareSignature(here, decl, receiver)
+	}
+	f := c.declareSignature(c.templateScope(here, decl.TypeParams), decl, receiver)
+	f.outside, f.isTemplate = here, true
+	return f
+}
+
+func (c *checker) declareSignature(here scope, decl *ast.Func, receiver *types.Type) *function {
 	signature := c.resolveSignature(here, decl)
 	return &function{
 		Function: hir.Function{
@@ -203,7 +270,11 @@ func (c *checker) declareFunction(here scope, decl *ast.Func, receiver *types.Ty
 // define gives a function its behavior, and has its body checked.
 func (c *checker) define(f *function) {
 	c.definePrimitive(f)
-	c.enqueue(f)
+	if !f.isTemplate {
+		c.enqueue(f)
+	} else if !f.Hidden && f.decl.Body != nil {
+		c.templates = append(c.templates, f)
+	}
 }
 
 // definePrimitive handles a function with no body, which only the library may have outside `declare host`.
@@ -265,6 +336,7 @@ func (c *checker) resolveImplements(s *symbol) {
 		if owner.file.module == s.file.module {
 			method.owner = owner
 		}
+		c.refuseGeneric(method.decl, "a contract's method")
 		c.define(method)
 		owner.implemented[name] = append(owner.implemented[name], method)
 		if required := c.requirement(contract, method); required != nil {
@@ -306,7 +378,7 @@ func (c *checker) requirement(contract *types.Type, method *function) *function 
 	}))]
 	if !sameSignature(required.signature, method.signature) && !method.isBroken() && !required.isBroken() {
 		c.fail(name, diag.Implements, "this method does not match the one in `%s`", contract).
-			Hint("the contract has %s", signatures(candidates))
+			Hint("the contract has %s", c.signatures(candidates))
 	}
 	return required
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
-	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
 // expression checks any expression, a call that gives nothing included.
@@ -39,6 +38,12 @@ func (b *body) expression(expr ast.Expr) operand {
 		o.untyped = b.tupleLiteral(expr)
 	case *ast.If:
 		o.untyped = b.ifValue(expr)
+	case *ast.Switch:
+		o.untyped = b.switchValue(expr)
+	case *ast.Closure:
+		o.untyped = b.closureLiteral(expr)
+	case *ast.New:
+		o = b.construct(expr)
 	default:
 		o.value = b.closedExpression(expr)
 	}
@@ -68,8 +73,6 @@ func (b *body) closedExpression(expr ast.Expr) hir.Expr {
 		return b.cast(expr, b.value(expr.Value), b.resolveType(b.scope, expr.Type))
 	case *ast.Index:
 		return b.index(expr, b.value(expr.Base))
-	case *ast.New:
-		return b.construct(expr)
 	case *ast.Propagate:
 		return b.propagate(expr)
 	case *ast.Handle:
@@ -85,7 +88,7 @@ func (b *body) isDeclared(name string) bool {
 
 func (b *body) name(name *ast.Name) operand {
 	if variable := b.variables[name.Text]; variable != nil {
-		return operand{value: variable.local}
+		return operand{value: b.use(variable)}
 	}
 	found := b.file.lookup(name.Text)
 	switch {
@@ -125,10 +128,7 @@ func (b *body) global(at ast.Node, global *symbol) hir.Expr {
 		b.fail(at, diag.NotConstant, "a constant can't use the global `%s`", global.Name.Text).Hint("make both constants, or both globals")
 		return invalid
 	}
-	if b.initializes != nil {
-		b.initializes.uses = append(b.initializes.uses, global)
-	}
-	return global.value
+	return b.variable(global)
 }
 
 // namespace returns the service or the type that an expression names, if it names one.
@@ -155,7 +155,7 @@ func (b *body) selector(selector *ast.Selector) operand {
 		return operand{value: b.field(selector, b.value(selector.Base))}
 	}
 	if index, isCase := space.cases[selector.Member.Text]; isCase {
-		return operand{value: &hir.Const{Typed: hir.Of(space.typ), Bits: int64(index)}}
+		return operand{value: b.caseValue(selector, space, index)}
 	}
 	if methods := b.serviceMethods(space, selector.Member); len(methods) > 0 {
 		return b.functionValue(selector, methods, nil)
@@ -166,7 +166,10 @@ func (b *body) selector(selector *ast.Selector) operand {
 // serviceMethods returns a service's overloads of a name, or reports that it has none.
 func (b *body) serviceMethods(space *symbol, member ast.Name) []*function {
 	methods := b.callable(space.methods[member.Text])
-	if len(methods) == 0 || !space.isService() {
+	if !space.isService() {
+		methods = space.statics[member.Text]
+	}
+	if len(methods) == 0 {
 		b.reportNotInNamespace(space, member)
 		return nil
 	}
@@ -185,7 +188,7 @@ func (b *body) callable(methods []*function) []*function {
 // mayUse tells whether this code has that access to a field.
 func (b *body) mayUse(structure *types.Type, index int, access ast.Access) bool {
 	declared := b.declared[structure]
-	return b.file.module.Library || declared != nil && (declared == b.owner || declared.Fields[index].Access >= access)
+	return b.file.module.Library || declared != nil && (b.owner != nil && declared.Decl == b.owner.Decl || declared.Fields[index].Access >= access)
 }
 
 func (b *body) field(selector *ast.Selector, base hir.Expr) hir.Expr {
@@ -193,6 +196,8 @@ func (b *body) field(selector *ast.Selector, base hir.Expr) hir.Expr {
 	index := t.FieldIndex(name.Text)
 	switch {
 	case t == types.Invalid:
+	case t.Kind == types.KindUnion:
+		b.reportUnknownMember(selector, t, "field")
 	case index >= 0 && t.Kind == types.KindTuple:
 		return part(base, index)
 	case index >= 0 && b.mayUse(t, index, ast.Readable) && t.Unboxed:
@@ -236,43 +241,4 @@ func (b *body) index(expr *ast.Index, base hir.Expr) hir.Expr {
 		}
 	}
 	return invalid
-}
-
-func (b *body) construct(expr *ast.New) hir.Expr {
-	t, args := b.resolveType(b.scope, &expr.Type), b.operands(expr.Args)
-	fields := t.Fields
-	switch {
-	case t == types.Invalid:
-		return invalid
-	case t == types.Bytes:
-		fields = []types.Field{{Name: "length", Type: types.Int}}
-	case t.Kind != types.KindStruct:
-		b.fail(expr.Type, diag.Type, "`new` makes a struct or `bytes`, and `%s` is neither", t)
-		return invalid
-	case b.isOpaque(t):
-		b.fail(expr.Type, diag.Private, "only %s can make a `%s`", b.declared[t].file.module.Path, t)
-		return invalid
-	}
-	if len(args) != len(fields) {
-		b.fail(expr, diag.Arguments, "`new %s` takes %s, not %d", t, diag.Plural(len(fields), "value"), len(args)).
-			Hint("give every field, in order: `new %s`", types.Method{Name: t.Name, Params: fields, Result: types.Void})
-		return b.wrongCall(t)
-	}
-	values, fit := b.arguments(args, fields)
-	switch {
-	case !fit:
-		return b.wrongCall(t)
-	case t == types.Bytes:
-		return operate(expr, t, pbx.OpBytesNew, values...)
-	case t.Unboxed:
-		return retype(values[0], t)
-	}
-	return operate(expr, t, pbx.OpRecordNew, values...)
-}
-
-// isOpaque tells whether a struct is the library's, with fields that only the library knows how to fill.
-func (b *body) isOpaque(structure *types.Type) bool {
-	declared := b.declared[structure]
-	return declared.file.module.Library && !b.file.module.Library &&
-		slices.ContainsFunc(declared.Fields, func(field ast.Field) bool { return field.Access == ast.Private })
 }

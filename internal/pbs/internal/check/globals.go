@@ -21,7 +21,7 @@ func (c *checker) constant(s *symbol) hir.Expr {
 		return invalid
 	}
 	s.progress, c.evaluating = visiting, append(c.evaluating, s)
-	b := c.newBody(scope{file: s.file})
+	b := c.newBody(scope{file: s.file}, s.Name.Text)
 	b.initializes = s
 	if s.Type == nil {
 		s.value = b.value(s.Value)
@@ -52,51 +52,70 @@ func (c *checker) reportCycle(trail []*symbol, s *symbol) {
 	for _, link := range trail[slices.Index(trail, s):] {
 		cycle = append(cycle, link.Name.Text)
 	}
+	c.failCycle(s, cycle)
+}
+
+func (c *checker) failCycle(s *symbol, cycle []string) {
 	entry := c.fail(s.Name, diag.InitializerCycle, "the value of `%s` depends on itself: %s", s.Name.Text, diag.Chain(cycle))
 	if s.Kind == ast.GlobalDecl {
 		entry.Hint("start one of them with a plain value, and set it in an `[Init]` function")
 	}
 }
 
-// initializeGlobals checks a module's constants and globals, and returns the code that sets the globals, each after
-// those it reads. That code is in visible functions, so that a Trap in it names the game's line.
-func (c *checker) initializeGlobals(m *module) []*hir.Function {
-	values := map[*symbol]hir.Expr{}
+// variable returns a global. One with no type has its initializer checked on first use.
+func (c *checker) variable(s *symbol) hir.Expr {
+	if s.value == nil {
+		c.checkInitializer(s)
+	}
+	if s.value == nil {
+		return invalid
+	}
+	return s.value
+}
+
+func (c *checker) checkInitializer(s *symbol) {
+	if s.progress == visiting {
+		c.reportCycle(c.evaluating, s)
+	}
+	if s.progress != unvisited {
+		return
+	}
+	s.progress, c.evaluating = visiting, append(c.evaluating, s)
+	b := c.newBody(scope{file: s.file}, s.Name.Text)
+	if b.initializes = s; s.Type != nil {
+		s.initial = b.valueAs(s.Value, s.typ)
+	} else {
+		s.initial = b.value(s.Value)
+		s.typ = s.initial.Type()
+		s.value = &hir.Global{Typed: hir.Of(s.typ), Name: s.Name.Text}
+	}
+	b.finish()
+	s.progress, c.evaluating = finished, c.evaluating[:len(c.evaluating)-1]
+}
+
+// checkVariables checks a module's constants and the initializers of its globals.
+func (c *checker) checkVariables(m *module) {
 	for s := range m.symbols() {
 		switch {
 		case s.Damaged || c.report.Full():
 		case s.Kind == ast.ConstDecl:
 			c.constant(s)
 		case s.Kind == ast.GlobalDecl:
-			b := c.newBody(scope{file: s.file})
-			b.initializes = s
-			values[s] = b.valueAs(s.Value, s.typ)
+			c.checkInitializer(s)
 		}
 	}
-	var functions []*hir.Function
-	var trail []*symbol
-	var visit func(s *symbol)
-	visit = func(s *symbol) {
-		if s.progress == visiting {
-			c.reportCycle(trail, s)
-		}
-		if s.progress != unvisited || values[s] == nil {
-			return
-		}
-		s.progress, trail = visiting, append(trail, s)
-		for _, used := range s.uses {
-			visit(used)
-		}
-		s.progress, trail = finished, trail[:len(trail)-1]
+}
+
+// initializers returns the code that sets globals, in that order. That code is in visible functions, so that a Trap in
+// it names the game's line.
+func initializers(globals []*symbol) (functions []*hir.Function) {
+	for _, s := range globals {
 		if file := s.file.tree.Source; len(functions) == 0 || functions[len(functions)-1].File != file {
 			functions = append(functions, &hir.Function{Name: "globals", At: s.Name.Span, File: file,
-				Hidden: m.Library, Result: types.Void})
+				Hidden: s.file.module.Library, Result: types.Void})
 		}
 		current := functions[len(functions)-1]
-		current.Body = append(current.Body, &hir.Line{At: s.Name.Start}, &hir.Assign{Place: s.value, Value: values[s]})
-	}
-	for s := range m.symbols() {
-		visit(s)
+		current.Body = append(current.Body, &hir.Line{At: s.Name.Start}, &hir.Assign{Place: s.value, Value: s.initial})
 	}
 	return functions
 }

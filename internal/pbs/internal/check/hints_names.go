@@ -23,12 +23,23 @@ func (c *checker) suggest(entry *diag.Entry, name ast.Name, candidates iter.Seq[
 	return near != ""
 }
 
-func signatures(functions []*function) string {
+func (c *checker) signatures(functions []*function) string {
 	texts := make([]string, len(functions))
 	for i, f := range functions {
-		texts[i] = f.signature.String()
+		if texts[i] = f.signature.String(); f.isGeneric() {
+			texts[i] = c.writtenSignature(f)
+		}
 	}
 	return diag.Series(texts)
+}
+
+// writtenSignature quotes the types of a generic function, which have no meaning yet.
+func (c *checker) writtenSignature(f *function) string {
+	params := make([]string, len(f.decl.Params))
+	for i, param := range f.decl.Params {
+		params[i] = param.Name.Text + ": " + c.quote(param.Type)
+	}
+	return f.signature.Name + "(" + strings.Join(params, ", ") + ")"
 }
 
 // reportHidden reports a name that another file of the module keeps to itself, and tells whether it is one.
@@ -96,7 +107,11 @@ func foreignType(name string) string {
 	case "table", "dict", "object", "any":
 		return "a map is `[str: int]`, an array is `[int]`, and a struct has named fields"
 	case "function", "func":
-		return "name a function's type with `declare callback Name(n: int) -> void;`"
+		return "a function's type reads `fn(int) -> int`"
+	case "option", "maybe":
+		return "write `optional int`"
+	case "hashmap":
+		return "a map is `[str: int]`"
 	case "result":
 		return "write `result<Error> int`, where `Error` comes from `declare error`"
 	}
@@ -136,6 +151,8 @@ func foreignName(name string) string {
 	switch name {
 	case "nil", "null", "undefined", "None", "NULL":
 		return "PBS has no null; a value that may be absent has the type `optional T`, and is `none` or `some(value)`"
+	case "yield", "coroutine", "wait", "sleep", "await", "setTimeout":
+		return "start a task with `Task.start(fn() { ... })`, and in it call `Task.wait(frames)`, after `import { Task } from @core:task;`"
 	case "self":
 		return "inside a method, the struct is `this`"
 	case "this":
@@ -151,7 +168,8 @@ func foreignName(name string) string {
 	case "int", "float":
 		return "convert with `value as " + name + "`"
 	case "pairs", "ipairs", "range":
-		return "write `for item in items`, `for key in map.keys()` or `for i from 0 until n`"
+		return "write `for item in items`, `for (index, item) in items.enumerate()`, `for (key, value) in map` " +
+			"or `for i from 0 until n`"
 	case "table":
 		return "arrays have methods, such as `items.push(x)`, `items.remove(i)` and `items.sort()`"
 	case "True", "False", "Some", "Ok", "Err":
@@ -237,6 +255,8 @@ func (b *body) reportNotInNamespace(space *symbol, member ast.Name) {
 		b.fail(member, diag.NotCallable, "`%s.%s` is a case, not a function", name, member.Text).Hint("remove the parentheses")
 	case space.cases != nil:
 		b.hintMembers(b.fail(member, diag.UnknownMember, "`%s` has no case `%s`", name, member.Text), member, space.typ.Cases)
+	case space.statics != nil:
+		b.hintMembers(b.fail(member, diag.UnknownMember, "`%s` has no function `%s`", name, member.Text), member, b.methodNames(space.statics))
 	case space.isService():
 		entry := b.fail(member, diag.UnknownMember, "`%s` has no method `%s`", name, member.Text)
 		b.hintMembers(entry, member, b.methodNames(space.methods))
@@ -268,6 +288,12 @@ func usualMember(name string) string {
 		return "remove"
 	case "substring", "substr", "sub":
 		return "slice"
+	case "every":
+		return "all"
+	case "some":
+		return "any"
+	case "entries":
+		return "pairs"
 	case "indexOf":
 		return "find"
 	case "log":
@@ -295,7 +321,7 @@ func (b *body) reportUnknownMember(selector *ast.Selector, t *types.Type, what s
 	}
 	var members []string
 	for i, field := range t.Fields {
-		if field.Name != "" && (t.Kind == types.KindTuple || b.mayUse(t, i, ast.Readable)) {
+		if field.Name != "" && t.Kind != types.KindUnion && (t.Kind == types.KindTuple || b.mayUse(t, i, ast.Readable)) {
 			members = append(members, field.Name)
 		}
 	}
@@ -316,6 +342,8 @@ func (b *body) reportUnknownMember(selector *ast.Selector, t *types.Type, what s
 		entry.Hint("%s", foreignName("tostring"))
 	case t.Kind == types.KindMap && t.Key == types.Str && what == "field":
 		entry.Hint("read a map with `%s.get(\"%s\")`; for fixed names, declare a struct", b.quote(selector.Base), member.Text)
+	case t.Kind == types.KindUnion:
+		entry.Hint("reach a payload with `switch %s { %s.Case(name): { ... } }`", b.quote(selector.Base), t)
 	case t.Kind == types.KindTuple && len(members) == 0:
 		entry.Hint("its parts have no names; unpack it with `let (a, b) = %s;`", b.quote(selector.Base))
 	case t.Kind != types.KindTuple:

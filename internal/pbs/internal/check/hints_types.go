@@ -31,24 +31,21 @@ func isPrintable(t *types.Type) bool {
 
 func (c *checker) hintConversion(entry *diag.Entry, o operand, to *types.Type) {
 	from, text := o.defaultType(), c.quote(o.at)
-	_, isIntLiteral := o.at.(*ast.Int)
 	switch {
 	case to.Kind == types.KindOptional && c.fits(o, to.Element):
-		entry.Hint("write `some(%s)`", text)
+		entry.Hint("write `some(%s)`", c.quoteBare(o.at))
 	case to.Kind == types.KindResult && from == to.Error:
-		entry.Hint("write `err(%s)`", text)
+		entry.Hint("write `err(%s)`", c.quoteBare(o.at))
 	case to.Kind == types.KindResult && c.fits(o, to.Element):
-		entry.Hint("write `ok(%s)`", text)
+		entry.Hint("write `ok(%s)`", c.quoteBare(o.at))
 	case to.Kind == types.KindMap && text == "[]":
 		entry.Hint("an empty map is `[:]`")
 	case from == nil && text == "none":
 		entry.Hint("only an `optional %s` can be `none`", to)
-	case from == nil:
-		if strings.HasPrefix(o.untyped.what, "the function") || o.untyped.hint == resultHint {
+	case from == nil, o.untyped != nil && from.Kind == types.KindCallback:
+		if strings.HasPrefix(o.untyped.what, "the function") || o.untyped.hint == resultHint || o.untyped.isCall {
 			entry.Hint("%s", o.untyped.hint)
 		}
-	case from == types.Int && to == types.Float && isIntLiteral && strings.Trim(text, "0123456789") == "":
-		entry.Hint("write `%s.0`", text)
 	case from == types.Float && to == types.Int:
 		entry.Hint("write `%s as int`, which drops the fraction", text)
 	case from == types.Int && to == types.Float, from.Kind == types.KindEnum && to == types.Int, isPrintable(from) && to == types.Str:
@@ -98,7 +95,7 @@ func (c *checker) reportOperator(at source.Span, operator lex.Kind, left, right 
 	for _, pair := range [][2]operand{{left, right}, {right, left}} {
 		this, other := pair[0], pair[1].defaultType()
 		switch t := this.defaultType(); {
-		case t == nil && other != nil:
+		case (t == nil || t.Kind == types.KindCallback && this.untyped != nil) && other != nil:
 			c.hintConversion(entry, this, other)
 		case t == nil || other == nil:
 		case t == types.Int && other == types.Float,
@@ -135,13 +132,13 @@ func (c *checker) reportCast(at ast.Node, from, to *types.Type) {
 	case from == types.Bool:
 		entry.Hint("write `if %s { 1 } else { 0 }`", text)
 	case from == types.Int && to.Kind == types.KindEnum:
-		entry.Hint("index a constant array of its cases, or `switch` on the number")
+		entry.Hint("write `%s.all()[%s]`", to, text)
 	case from == types.Bytes && to == types.Str:
 		entry.Hint("write `%s.to_str(0, %[1]s.len())`", text)
 	case from == types.Str && to == types.Bytes:
 		entry.Hint("write `%s.to_bytes()`", text)
 	case to == types.Str:
-		entry.Hint("only an `int`, a `float`, a `bool` or an enum becomes text; insert its parts one by one")
+		entry.Hint("write \"\\{%s}\", which shows any value", text)
 		c.hintUnwrapping(entry, at, from)
 	default:
 		c.hintConversion(entry, operand{at: at, value: newLocal(from)}, to)
@@ -150,9 +147,9 @@ func (c *checker) reportCast(at ast.Node, from, to *types.Type) {
 
 func (c *checker) reportNotIterable(loop *ast.ForEach, t *types.Type) {
 	entry := c.fail(loop.Array, diag.Type, "`for ... in` takes an array, not `%s`", t)
-	switch name, text := loop.Variable.Text, c.quote(loop.Array); t.Kind {
+	switch name, text := loop.Names[0].Text, c.quote(loop.Array); t.Kind {
 	case types.KindMap:
-		entry.Hint("write `for %s in %s.keys()`, or `.values()`", name, text)
+		entry.Hint("write `for (key, value) in %[2]s`, `for %[1]s in %[2]s.keys()`, or `.values()`", name, text)
 	case types.KindInt:
 		entry.Hint("to count, write `for %s from 0 until %s`", name, text)
 	case types.KindStr:

@@ -7,6 +7,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/library"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/source"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
 )
@@ -19,11 +20,14 @@ const (
 
 // lifecycle finds the [Frame] function and lists what runs at boot. The modules are in boot order, the root last.
 func (c *checker) lifecycle(modules []*module) *hir.Program {
-	program := &hir.Program{}
+	program, globals := &hir.Program{Tasks: c.findTasks(modules)}, map[*module][]*symbol{}
+	if !c.report.Full() {
+		globals = c.orderGlobals(modules)
+	}
 	frame := c.findFrame(modules)
 	var last []*hir.Function
 	for _, m := range modules {
-		program.Boot = append(program.Boot, c.initializeGlobals(m)...)
+		program.Boot = append(program.Boot, initializers(globals[m])...)
 		for _, f := range m.files {
 			if frame != nil && frame.file == f {
 				last = c.findInit(f)
@@ -42,6 +46,19 @@ func (c *checker) lifecycle(modules []*module) *hir.Program {
 		program.Frame = &frame.function.Function
 	}
 	return program
+}
+
+func (c *checker) findTasks(modules []*module) *hir.Tasks {
+	index := slices.IndexFunc(modules, func(m *module) bool { return m.Path == library.Tasks })
+	if index < 0 {
+		return nil
+	}
+	all := modules[index].all
+	named := func(name string) *hir.Function { return &all[name][0].function.Function }
+	return &hir.Tasks{
+		Wait: &all["Task"][0].statics["wait"][0].Function, Sleep: named("sleep"), Begin: named("begin"), Resume: named("resume_due"),
+		Paused: all["Paused"][0].typ,
+	}
 }
 
 func (c *checker) findFrame(modules []*module) *symbol {
@@ -116,7 +133,7 @@ func (c *checker) isLifecycle(s *symbol, mark string) bool {
 	if s.Kind != ast.FnDecl || !s.marked(mark) {
 		return false
 	}
-	if f := s.function; f != nil && (len(f.signature.Params) > 0 || f.Result != types.Void) {
+	if f := s.function; f != nil && (len(f.signature.Params) > 0 || f.isGeneric() || f.Result != types.Void) {
 		c.fail(s.Name, diag.LifecycleSignature, "a function marked `[%s]` takes nothing and returns nothing", mark).
 			Hint("write `fn %s()`, and keep state in globals; every frame is 1/60 of a second", s.Name.Text)
 	}

@@ -235,18 +235,3 @@ func (b *body) failed(result *types.Type, failure operand) hir.Expr {
 	}
 	return wrap(result, operate(nil, types.Int, pbx.OpIntAdd, which, intConst(1)), nil)
 }
-
-func (b *body) interpolation(expr *ast.Interpolation) hir.Expr {
-	text, broken := hir.Expr(strConst("")), false
-	for _, written := range expr.Parts {
-		if piece := b.cast(written, b.value(written), types.Str); isInvalid(piece) {
-			broken = true
-		} else {
-			text = b.concatenate(expr, text, piece)
-		}
-	}
-	if broken {
-		return invalid
-	}
-	return text
-}

@@ -51,8 +51,17 @@ func (b *body) forRange(stmt *ast.ForRange) []hir.Stmt {
 
 // forEach keeps the array in a temporary, so that assigning to its variable in the body doesn't change what is walked.
 func (b *body) forEach(stmt *ast.ForEach) (stmts []hir.Stmt) {
+	if call := b.libraryForm(stmt.Array, "parts"); call != nil {
+		return b.forEachPart(stmt, b.value(call.Args[0]))
+	}
 	array := b.value(stmt.Array)
-	if t := array.Type(); t.Kind != types.KindArray && t != types.Invalid {
+	enumerated := b.enumerated(array)
+	switch t := array.Type(); {
+	case enumerated != nil:
+		array = enumerated
+	case t.Kind == types.KindMap && stmt.Unpacks:
+		array = b.callBuiltin(stmt, "pairs", array)
+	case t.Kind != types.KindArray && t != types.Invalid:
 		b.reportNotIterable(stmt, t)
 		array = invalid
 	}
@@ -63,11 +72,26 @@ func (b *body) forEach(stmt *ast.ForEach) (stmts []hir.Stmt) {
 		if !isInvalid(array) {
 			item = element(stmt, array, current.Counter)
 		}
-		variable := b.declare(stmt.Variable, item.Type())
-		b.fixed[variable] = "it is a copy of the element; to change the array, " +
-			"count with `for i from 0 until items.len()` and assign to `items[i]`"
-		return []hir.Stmt{&hir.Assign{Place: variable, Value: item}}
+		if enumerated != nil {
+			pair := b.builtinMethodsOf(array.Type(), "enumerate")[0].Result.Element
+			item = &hir.Tuple{Typed: hir.Of(pair), Parts: []hir.Expr{current.Counter, item}}
+		}
+		return b.bindNames(stmt.Array, stmt.Names, stmt.Unpacks, item, func(name ast.Name, t *types.Type) *hir.Local {
+			variable := b.declare(name, t)
+			b.fixed[variable] = "it is a copy of the element; to change the array, " +
+				"count with `for i from 0 until items.len()` and assign to `items[i]`"
+			return variable
+		})
 	})...)
+}
+
+// enumerated returns the array in `array.enumerate()`, which a loop walks with no array of pairs.
+func (b *body) enumerated(value hir.Expr) hir.Expr {
+	if call, isCall := value.(*hir.Call); isCall && len(call.Args) == 1 && call.Args[0].Type().Kind == types.KindArray &&
+		call.Function == &b.builtinMethodsOf(call.Args[0].Type(), "enumerate")[0].Function {
+		return call.Args[0]
+	}
+	return nil
 }
 
 func (b *body) jump(stmt *ast.Jump) []hir.Stmt {

@@ -6,7 +6,9 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/lex"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
 // operand is a checked expression whose use is not known yet. It has either a value or an untyped form.
@@ -26,6 +28,9 @@ type untyped struct {
 	// accepts tells whether build can be tried on a type, and fits whether that would report nothing.
 	accepts, fits func(*types.Type) bool
 	build         func(*types.Type) hir.Expr
+	// resultFor, of a function or a closure, returns what it gives for those parameters, or nil.
+	resultFor func(params []types.Field) *types.Type
+	isCall    bool
 }
 
 func isKind(kind types.Kind) func(*types.Type) bool {
@@ -42,14 +47,27 @@ func (o operand) defaultType() *types.Type {
 	return o.value.Type()
 }
 
-// commonType returns the type of the first operand that has one of its own, or nil.
-func commonType(operands []operand) *types.Type {
+// commonType returns the type of the first operand that has one of its own, or nil. Int literals give way to a float.
+func commonType(operands []operand) (common *types.Type) {
 	for _, o := range operands {
-		if t := o.defaultType(); t != nil {
+		switch t := o.defaultType(); {
+		case t == types.Int && isIntLiteral(o.at):
+			common = t
+		case t != nil && (common == nil || t == types.Float):
 			return t
+		case t != nil:
+			return common
 		}
 	}
-	return nil
+	return common
+}
+
+func isIntLiteral(expr ast.Node) bool {
+	if negated, isUnary := expr.(*ast.Unary); isUnary && negated.Operator == lex.Minus {
+		expr = negated.Operand
+	}
+	_, isInt := expr.(*ast.Int)
+	return isInt
 }
 
 func (o operand) String() string {
@@ -69,7 +87,8 @@ func (c *checker) fits(o operand, t *types.Type) bool {
 	}
 	from := o.value.Type()
 	_, implements := c.implementations[implementation{from, t}]
-	return types.Same(from, t) || implements || from.Structure == t ||
+	return types.Same(from, t) || implements || t == types.Float && from == types.Int && isIntLiteral(o.at) && !c.literalsAreInts ||
+		t.Kind == types.KindCallback && from.Structure == t.Structure && (from.Name == "" || t.Name == "") ||
 		t.Kind == types.KindTuple && len(t.Fields) == 1 && c.fits(o, t.Fields[0].Type)
 }
 
@@ -77,7 +96,7 @@ func (c *checker) allFit(operands []operand, t *types.Type) bool {
 	return !slices.ContainsFunc(operands, func(o operand) bool { return !c.fits(o, t) })
 }
 
-// convert makes an operand a value of a type. A struct becomes a contract that it implements; nothing else changes.
+// convert makes an operand a value of a type. A struct becomes a contract that it implements, and an int literal a float.
 func (c *checker) convert(o operand, t *types.Type) hir.Expr {
 	switch {
 	case t == types.Invalid || o.defaultType() == types.Invalid:
@@ -92,6 +111,8 @@ func (c *checker) convert(o operand, t *types.Type) hir.Expr {
 	switch {
 	case types.Same(from, t) || t.Kind == types.KindCallback:
 		return relabel(o.value, t)
+	case t == types.Float:
+		return operate(nil, t, pbx.OpIntToFloat, o.value)
 	case t.Kind == types.KindContract:
 		return &hir.Bind{Typed: hir.Of(t), Context: o.value, Functions: c.implementations[implementation{from, t}]}
 	}

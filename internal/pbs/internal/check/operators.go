@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,10 +16,19 @@ import (
 
 func isOrdered(t *types.Type) bool { return t == types.Int || t == types.Float || t == types.Str }
 
-func isEquatable(t *types.Type) bool {
+func isEquatable(t *types.Type) bool { return isEquatableBut(t, map[*types.Type]bool{}) }
+
+// isEquatableBut passes over the types that it has seen, since a union may hold itself.
+func isEquatableBut(t *types.Type, seen map[*types.Type]bool) bool {
 	switch t.Kind {
-	case types.KindOptional:
-		return isEquatable(t.Element)
+	case types.KindTuple, types.KindUnion:
+		if seen[t] {
+			return true
+		}
+		seen[t] = true
+		return !slices.ContainsFunc(t.Fields, func(field types.Field) bool { return !isEquatableBut(field.Type, seen) })
+	case types.KindOptional, types.KindLoose:
+		return isEquatableBut(t.Element, seen)
 	case types.KindBool, types.KindEnum, types.KindAsset, types.KindStruct, types.KindContract:
 		return true
 	}
@@ -41,6 +51,8 @@ func (b *body) unary(expr *ast.Unary) hir.Expr {
 		return operate(nil, t, pbx.OpIntNeg, value)
 	case t == types.Float && expr.Operator == lex.Minus:
 		return operate(nil, t, pbx.OpFloatNeg, value)
+	case isValueStruct(t) && expr.Operator == lex.Minus && b.declared[t].methods["negated"] != nil:
+		return b.invoke(expr, b.declared[t].methods["negated"][0], []hir.Expr{value})
 	case t != types.Invalid:
 		entry := b.fail(expr, diag.Operator, "`%s` does not apply to `%s`", expr.Operator, t)
 		if t == types.Bool {
@@ -82,8 +94,11 @@ var arithmetic = [...]struct{ onInts, onFloats pbx.Op }{
 }
 
 // applyOperator gives both sides one type: the left's, unless only the right's fits both. So `x == none` and `none ==
-// x` both work. Nothing converts between int and float.
+// x` both work. So do `2 * speed` and `speed * 2`.
 func (b *body) applyOperator(at source.Span, operator lex.Kind, left, right operand) hir.Expr {
+	if result := b.operatorMethod(at, operator, left, right); result != nil {
+		return result
+	}
 	t := commonType([]operand{left, right})
 	if t == nil {
 		return b.withDefaultType(left)
@@ -111,6 +126,33 @@ func (b *body) applyOperator(at source.Span, operator lex.Kind, left, right oper
 		return invalid
 	}
 	return result
+}
+
+func isValueStruct(t *types.Type) bool { return t != nil && t.Kind == types.KindTuple && t.Name != "" }
+
+var operatorMethods = map[lex.Kind]string{lex.Plus: "plus", lex.Minus: "minus", lex.Star: "times", lex.Slash: "over"}
+
+// operatorMethod applies an operator that one of the library's value structs has, or returns nil. `2.0 * v` is `v * 2.0`.
+func (b *body) operatorMethod(at source.Span, operator lex.Kind, left, right operand) hir.Expr {
+	swapped := operator == lex.Star && !isValueStruct(left.defaultType())
+	if swapped {
+		left, right = right, left
+	}
+	t := left.defaultType()
+	if !isValueStruct(t) {
+		return nil
+	}
+	for _, method := range b.declared[t].methods[operatorMethods[operator]] {
+		if param := method.signature.Params[0].Type; b.fits(right, param) {
+			var stmts []hir.Stmt
+			other := b.convert(right, param)
+			if swapped {
+				other = storeInTemp(&stmts, other)
+			}
+			return sequence(stmts, b.invoke(at, method, []hir.Expr{b.convert(left, t), other}))
+		}
+	}
+	return nil
 }
 
 // calculate returns nil if the operator is not for that type.
@@ -143,9 +185,9 @@ func (b *body) compare(at source.Span, operator lex.Kind, left, right hir.Expr) 
 	case t == types.Float:
 		return operate(nil, types.Bool, pbx.OpFloatEq+position, left, right)
 	case operator == lex.Equal:
-		return equal(left, right)
+		return b.equal(left, right)
 	case operator == lex.NotEqual:
-		if same := equal(left, right); same != nil {
+		if same := b.equal(left, right); same != nil {
 			return not(same)
 		}
 	case t == types.Str:
@@ -163,13 +205,23 @@ func (b *body) textOrder(at source.Span, left, right hir.Expr) hir.Expr {
 }
 
 // equal returns nil for a type that has no ==.
-func equal(left, right hir.Expr) hir.Expr {
+func (c *checker) equal(left, right hir.Expr) hir.Expr {
 	op := pbx.OpIntEq
 	switch t := left.Type(); {
 	case t.Kind == types.KindOptional:
-		return equalOptionals(left, right)
+		return c.equalOptionals(left, right)
 	case !isEquatable(t):
 		return nil
+	case t.Kind == types.KindUnion:
+		return c.equalUnions(left, right)
+	case t.Kind == types.KindTuple:
+		var stmts []hir.Stmt
+		left, right = storeInTemp(&stmts, left), storeInTemp(&stmts, right)
+		alike := hir.Expr(boolConst(true))
+		for i := range t.Fields {
+			alike = logic(true, alike, c.equal(part(left, i), part(right, i)))
+		}
+		return sequence(stmts, alike)
 	case t == types.Float:
 		op = pbx.OpFloatEq
 	case t == types.Bool:
@@ -182,7 +234,7 @@ func equal(left, right hir.Expr) hir.Expr {
 	return operate(nil, types.Bool, op, left, right)
 }
 
-func equalOptionals(left, right hir.Expr) hir.Expr {
+func (c *checker) equalOptionals(left, right hir.Expr) hir.Expr {
 	switch {
 	case isAlways(isPresent(right), false):
 		return not(isPresent(left))
@@ -193,8 +245,8 @@ func equalOptionals(left, right hir.Expr) hir.Expr {
 	}
 	var stmts []hir.Stmt
 	left, right = storeInTemp(&stmts, left), storeInTemp(&stmts, right)
-	alike := equal(isPresent(left), isPresent(right))
-	return sequence(stmts, logic(true, alike, logic(false, not(isPresent(left)), equal(payload(left), payload(right)))))
+	alike := c.equal(isPresent(left), isPresent(right))
+	return sequence(stmts, logic(true, alike, logic(false, not(isPresent(left)), c.equal(payload(left), payload(right)))))
 }
 
 func isNumbered(t *types.Type) bool {
@@ -220,6 +272,8 @@ func (b *body) cast(at ast.Node, value hir.Expr, to *types.Type) hir.Expr {
 		return intrinsic(at, to, "float.to_str", value)
 	case from == types.Bool && to == types.Str:
 		return conditional(value, strConst("true"), strConst("false"))
+	case from.Kind == types.KindUnion && to == types.Str:
+		return b.asText(at, value)
 	case from.Kind == types.KindEnum && to == types.Str:
 		return element(at, b.caseNames(from), retype(value, types.Int))
 	case b.fits(operand{value: value}, to):

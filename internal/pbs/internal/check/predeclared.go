@@ -34,6 +34,10 @@ func (b *body) predeclaredCall(call *ast.Call, name string) (o operand, known bo
 	case name != "out_of_bounds" || !b.file.module.Library:
 		return operand{}, false
 	}
+	if len(call.Labels) > 0 || len(call.TypeArgs) > 0 {
+		b.fail(call, diag.Arguments, "`%s` takes only plain arguments", name).Hint("write `%s`", form)
+		return operand{value: invalid}, true
+	}
 	if len(call.Args) < least || len(call.Args) > most {
 		b.fail(call, diag.Arguments, "`%s` does not take %s", name, diag.Plural(len(call.Args), "argument")).Hint("write `%s`", form)
 		return operand{value: invalid}, true

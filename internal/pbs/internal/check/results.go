@@ -50,9 +50,8 @@ func (b *body) fallback(expr *ast.Binary) hir.Expr {
 	return sequence(append(stmts, ifElseChain([]hir.Clause{clause}, otherwise)...), result)
 }
 
-// result checks an expression that `!` or `handle` unwraps, and holds it.
-func (b *body) result(stmts *[]hir.Stmt, expr ast.Expr, word string) (held, tag hir.Expr) {
-	value := b.value(expr)
+// result checks a value that `!` or `handle` unwraps, and holds it.
+func (b *body) result(stmts *[]hir.Stmt, expr ast.Node, value hir.Expr, word string) (held, tag hir.Expr) {
 	t := value.Type()
 	if t.Kind == types.KindResult {
 		held = storeInTemp(stmts, value)
@@ -83,33 +82,48 @@ func (b *body) ownResult(at ast.Node, failure *types.Type) *types.Type {
 }
 
 func (b *body) propagate(expr *ast.Propagate) hir.Expr {
+	return b.passUp(expr.Value, b.value(expr.Value), expr)
+}
+
+// passUp gives the value in a result, and returns its error from the enclosing function.
+func (b *body) passUp(written ast.Node, value hir.Expr, at ast.Node) hir.Expr {
 	var stmts []hir.Stmt
-	held, tag := b.result(&stmts, expr.Value, "!")
+	held, tag := b.result(&stmts, written, value, "!")
 	if isInvalid(held) {
 		return invalid
 	}
-	failure := held.Type().Error
-	own := b.ownResult(expr, failure)
-	if own != nil && own.Error != failure {
-		b.fail(expr, diag.Type, "this passes up a `%s`, but `%s` fails with `%s`", failure, b.function.Name, own.Error).
-			Hint("map one to the other: `handle %s { default -> %s.Case }`", b.quote(expr.Value), own.Error)
+	failure, reachable := held.Type().Error, b.reachable
+	var leave hir.Stmt
+	if b.closure != nil && b.function.Result == nil {
+		leave = b.closure.returnLater(operand{at: at, untyped: b.errLiteral(operand{at: at, value: errorOf(tag, held.Type())})})
+	} else if own := b.ownResult(at, failure); own != nil && own.Error != failure {
+		b.fail(at, diag.Type, "this passes up a `%s`, but `%s` fails with `%s`", failure, b.function.Name, own.Error).
+			Hint("map one to the other: `handle %s { default -> %s.Case }`", b.quote(written), own.Error)
 	} else if own != nil {
-		stmts = append(stmts, ifThen(operate(nil, types.Bool, pbx.OpIntNe, tag, intConst(0)), &hir.Return{Value: wrap(own, tag, nil)})...)
+		leave = &hir.Return{Value: wrap(own, tag, nil)}
+	}
+	if b.reachable = reachable; leave != nil {
+		stmts = append(stmts, ifThen(operate(nil, types.Bool, pbx.OpIntNe, tag, intConst(0)), leave)...)
 	}
 	return sequence(stmts, payload(held))
+}
+
+// errorOf is the error that a result's tag stands for.
+func errorOf(tag hir.Expr, result *types.Type) hir.Expr {
+	return retype(operate(nil, types.Int, pbx.OpIntSub, tag, intConst(1)), result.Error)
 }
 
 // handle gives a result's value. For an error, an arm recovers with ok(value), or returns an error of its own.
 func (b *body) handle(expr *ast.Handle) hir.Expr {
 	var stmts []hir.Stmt
-	held, tag := b.result(&stmts, expr.Value, "handle")
+	held, tag := b.result(&stmts, expr.Value, b.value(expr.Value), "handle")
 	if isInvalid(held) {
 		return invalid
 	}
 	t, reachable := held.Type(), b.reachable
 	value := newLocal(t.Element)
 	var onError []hir.Stmt
-	failure := storeInTemp(&onError, retype(operate(nil, types.Int, pbx.OpIntSub, tag, intConst(1)), t.Error))
+	failure := storeInTemp(&onError, errorOf(tag, t))
 	onError = append(onError, b.arms(expr, failure, expr.Arms, func(arm ast.Arm) []hir.Stmt {
 		end := func(tail ast.Expr, block *ast.Block) []hir.Stmt { return b.endArm(tail, block, t, value) }
 		if arm.Body != nil {
@@ -161,6 +175,9 @@ func (b *body) returnError(failure operand) []hir.Stmt {
 		b.fail(failure.at, diag.Type, "expected an error, found %s", failure).
 			Hint("to recover with this value, write `{ ok(%s) }`", b.quote(failure.at))
 		return nil
+	}
+	if b.closure != nil && b.function.Result == nil {
+		return []hir.Stmt{b.closure.returnLater(operand{at: failure.at, untyped: b.errLiteral(failure)})}
 	}
 	own := b.ownResult(failure.at, t)
 	if own == nil {

@@ -35,11 +35,24 @@ type symbol struct {
 	methods  methodSet   // of a struct, a service or a contract
 	// implemented holds the methods that a struct has for its contracts.
 	implemented methodSet
-	cases       map[string]int
-	caseNames   *hir.Data
+	// statics holds the methods of one of the library's structs that are called on its name.
+	statics     methodSet
+	constructor *function
 
-	value    hir.Expr  // a constant's value, or the *hir.Global
-	uses     []*symbol // the globals that a global's initializer reads
+	// A generic struct has instances, and placeholders for its type parameters. An instance has a template.
+	instances    map[*types.Type]*types.Type
+	placeholders bindings
+	template     *symbol
+
+	cases     map[string]int
+	caseNames *hir.Data
+	// For each case of a union, what makes it, and the first of its fields in the record.
+	caseBuilders []*function
+	firstFields  []int
+	equality     *hir.Function
+
+	value    hir.Expr // a constant's value, or the *hir.Global
+	initial  hir.Expr // a global's first value
 	progress progress
 	inCycle  bool
 }
@@ -272,7 +285,7 @@ func (c *checker) applyBarrelEntry(m *module, entry ast.BarrelEntry) {
 		namesakes[0].visibility = exported
 	default:
 		c.fail(entry.Name, diag.Barrel, "no `%s` has this signature", entry.Name.Text).
-			Hint("there is %s", signatures(functionsOf(namesakes)))
+			Hint("there is %s", c.signatures(functionsOf(namesakes)))
 		namesakes[0].visibility = exported
 	}
 }
@@ -284,7 +297,7 @@ func (c *checker) hasSignature(s *symbol, written *ast.Func) bool {
 	}
 	heard := c.report
 	c.report = &diag.List{Quiet: true}
-	signature := c.resolveSignature(scope{file: s.file}, written)
+	signature := c.resolveSignature(c.templateScope(scope{file: s.file}, written.TypeParams), written)
 	c.report = heard
 	return types.SameParams(signature.Params, s.function.signature.Params) &&
 		(written.Result == nil || types.Same(signature.Result, s.function.Result))

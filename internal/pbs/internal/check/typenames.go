@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/lex"
@@ -11,8 +13,8 @@ import (
 // scope is where top-level names and types are looked up.
 type scope struct {
 	file *file
-	// parameters gives T, K and V their types in a method of a built-in type.
-	parameters map[string]*types.Type
+	// parameters gives type parameters their types, in generic code and in a method of a built-in type.
+	parameters bindings
 }
 
 func basicType(name string) *types.Type {
@@ -53,10 +55,17 @@ func (c *checker) resolveType(here scope, written ast.Type) *types.Type {
 	case nil:
 		return types.Void
 	case *ast.Name:
-		if t := here.namedType(written.Text); t != nil {
+		t := here.namedType(written.Text)
+		if t == nil {
+			c.reportUnknownType(here.file, *written)
+		} else if s := c.declared[t]; s != nil && s.isGeneric() {
+			c.fail(written, diag.Type, "`%s` needs its type arguments", written.Text).Hint("write `%s<%s>`, with a type for each",
+				written.Text, s.TypeParams[0].Name.Text)
+		} else {
 			return t
 		}
-		c.reportUnknownType(here.file, *written)
+	case *ast.GenericType:
+		return c.genericType(here, written)
 	case *ast.ArrayType:
 		return c.bounded(here, written, c.table.Array(c.resolveValueType(here, written.Element)))
 	case *ast.MapType:
@@ -74,13 +83,24 @@ func (c *checker) resolveType(here scope, written ast.Type) *types.Type {
 		}
 		return c.bounded(here, written, c.table.Result(failure, c.resolveType(here, written.Value)))
 	case *ast.FuncType:
-		if here.file.module.Library {
-			return c.table.Callback(c.resolveSignature(here, written.Func))
-		}
-		c.fail(written, diag.UnknownType, "a function's type needs a name").
-			Hint("declare it with `declare callback Name(n: int) -> void;`, and write `Name` here")
+		return c.callbackType(here, written, c.resolveSignature(here, written.Func))
 	}
 	return types.Invalid
+}
+
+func (c *checker) callbackType(here scope, at ast.Node, signature types.Method) *types.Type {
+	if signature.Result == types.Invalid || slices.Contains(fieldTypes(signature.Params), types.Invalid) {
+		return types.Invalid
+	}
+	return c.bounded(here, at, c.table.Callback(signature))
+}
+
+// isKey tells whether a type can be a map's key.
+func isKey(t *types.Type) bool {
+	if t.Kind == types.KindTuple {
+		return !slices.ContainsFunc(t.Fields, func(part types.Field) bool { return !isKey(part.Type) && part.Type != types.Bool })
+	}
+	return t == types.Str || isNumbered(t)
 }
 
 // bounded refuses a type past the limits. The library may add a few slots to a game's largest type.
@@ -100,8 +120,8 @@ func (c *checker) bounded(here scope, at ast.Node, t *types.Type) *types.Type {
 
 // mapType returns [key: value], with the fields that the library keeps a map in.
 func (c *checker) mapType(here scope, at ast.Node, key, value *types.Type) *types.Type {
-	if key != types.Invalid && key != types.Int && key != types.Str && key != types.Asset && key.Kind != types.KindEnum {
-		c.fail(at, diag.Type, "`%s` can't be the key of a map", key).Hint("a key is an `int`, a `str`, an enum or an `Asset`")
+	if key != types.Invalid && !isKey(key) {
+		c.fail(at, diag.Type, "`%s` can't be the key of a map", key).Hint("a key is an `int`, a `str`, a plain enum, an `Asset`, or a tuple of those")
 		return types.Invalid
 	}
 	t := c.bounded(here, at, c.table.Map(key, value))

@@ -27,7 +27,6 @@ const (
 	FrameNotInRoot     Code = "E_FRAME_NOT_IN_ROOT"
 	ManyInits          Code = "E_MANY_INITS"
 	LifecycleSignature Code = "E_LIFECYCLE_SIGNATURE"
-	InitializerCall    Code = "E_INITIALIZER_CALL"
 	InitializerCycle   Code = "E_INITIALIZER_CYCLE"
 	NotConstant        Code = "E_NOT_CONSTANT"
 
@@ -48,7 +47,10 @@ const (
 	UnusedValue   Code = "E_UNUSED_VALUE"
 	Internal      Code = "E_INTERNAL"
 
-	IgnoredStatus Code = "W_IGNORED_STATUS"
-	UnknownPart   Code = "W_UNKNOWN_PART"
-	Interpolation Code = "W_INTERPOLATION"
+	IgnoredStatus  Code = "W_IGNORED_STATUS"
+	UnknownPart    Code = "W_UNKNOWN_PART"
+	UnusedVariable Code = "W_UNUSED_VARIABLE"
+	UnusedImport   Code = "W_UNUSED_IMPORT"
+	Unreachable    Code = "W_UNREACHABLE"
+	Interpolation  Code = "W_INTERPOLATION"
 )

@@ -74,6 +74,9 @@ func (l *List) admit(entry *Entry) bool {
 	return true
 }
 
+// HasError tells whether that very span has an error.
+func (l *List) HasError(span source.Span) bool { return l.reported[span] }
+
 // Failed tells whether there is an error.
 func (l *List) Failed() bool { return l.errors > 0 }
 

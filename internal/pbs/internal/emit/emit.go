@@ -67,8 +67,8 @@ func Program(program *hir.Program, report *diag.List) *pbx.Program {
 	return e.out
 }
 
-// entrypoint is function 0, the synthetic wrapper. It boots once, calls the [Frame] function, and holds the
-// program's only FRAME_RET.
+// entrypoint is function 0, the synthetic wrapper. It boots once, calls the [Frame] function, resumes the tasks,
+// and holds the program's only FRAME_RET.
 func (e *emitter) entrypoint(program *hir.Program) pbx.Function {
 	booted := e.global(&hir.Global{Typed: hir.Of(types.Bool), Name: "<booted>"})
 	frame := e.number(program.Frame)
@@ -77,9 +77,12 @@ func (e *emitter) entrypoint(program *hir.Program) pbx.Function {
 		code = append(code, pbx.Instruction{Op: pbx.OpCall, A: e.number(step)})
 	}
 	code = append(code, []pbx.Instruction{
-		{Op: pbx.OpBool, A: 1}, {Op: pbx.OpGlobalSet, A: booted}, {Op: pbx.OpEnd},
-		{Op: pbx.OpCall, A: frame}, {Op: pbx.OpFrameRet},
+		{Op: pbx.OpBool, A: 1}, {Op: pbx.OpGlobalSet, A: booted}, {Op: pbx.OpEnd}, {Op: pbx.OpCall, A: frame},
 	}...)
+	if program.Tasks != nil {
+		code = append(code, pbx.Instruction{Op: pbx.OpCall, A: e.number(program.Tasks.Resume)})
+	}
+	code = append(code, pbx.Instruction{Op: pbx.OpFrameRet})
 	return pbx.Function{Name: "<entrypoint>", Hidden: true, Code: code}
 }
 

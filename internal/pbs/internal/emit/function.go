@@ -112,7 +112,11 @@ func (c *functionEmitter) statements(stmts []hir.Stmt) {
 		case *hir.Line:
 			c.at(stmt.At)
 		case *hir.Assign:
-			c.assign(stmt.Place, stmt.Value)
+			if local, isLocal := stmt.Place.(*hir.Local); isLocal && local.Cell != nil && !stmt.Changes {
+				c.assign(local.Cell, &hir.Op{Typed: local.Cell.Typed, Op: pbx.OpRecordNew, Args: []hir.Expr{stmt.Value}})
+			} else {
+				c.assign(stmt.Place, stmt.Value)
+			}
 		case *hir.Evaluate:
 			c.value(stmt.Value)
 			for range stmt.Value.Type().Slots {
@@ -221,7 +225,7 @@ func (c *functionEmitter) jumpIf(condition hir.Expr, when bool, target label) {
 // PBX's own counted loops, so that the VM knows the counter's bounds.
 func (c *functionEmitter) loop(loop *hir.Loop) {
 	exit := c.block()
-	c.loops[loop] = exit
+	c.loops[loop], c.loops[loop.Replaces] = exit, exit
 	switch {
 	case loop.Condition != nil:
 		c.at(loop.At)

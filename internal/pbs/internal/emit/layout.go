@@ -44,6 +44,8 @@ func (e *emitter) layOut(t *types.Type) []pbx.Type {
 		return e.fieldSlots(t.Fields)
 	case types.KindResult:
 		return e.appendNullable([]pbx.Type{pbx.Int}, t.Element)
+	case types.KindLoose:
+		return e.appendNullable(nil, t.Element)
 	case types.KindOptional:
 		if t.Element.IsReference() {
 			return e.appendNullable(nil, t.Element)
@@ -100,7 +102,7 @@ func (e *emitter) defineTypes() {
 		switch t.Kind {
 		case types.KindArray:
 			definition.Kind, definition.Slots = pbx.Array, e.slots(t.Element)
-		case types.KindStruct, types.KindMap:
+		case types.KindStruct, types.KindMap, types.KindUnion:
 			definition.Kind, definition.Slots = pbx.Record, e.fieldSlots(t.Fields)
 		default:
 			definition.Kind = pbx.Interface

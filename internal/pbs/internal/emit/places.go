@@ -8,7 +8,7 @@ import (
 
 // locate finds the whole that a value is some slots of, and the first of those slots. A part of a tuple in an array
 // is read or written alone, with no copy of the rest.
-func locate(value hir.Expr) (whole hir.Expr, offset int) {
+func (c *functionEmitter) locate(value hir.Expr) (whole hir.Expr, offset int) {
 	for {
 		switch inner := value.(type) {
 		case *hir.Part:
@@ -17,6 +17,12 @@ func locate(value hir.Expr) (whole hir.Expr, offset int) {
 			value, offset = inner.Of, offset+tagSlots(inner.Of.Type())
 		case *hir.Tag:
 			value = inner.Of
+		case *hir.Local:
+			if inner.Cell != nil {
+				value = &hir.Field{Typed: inner.Typed, Of: inner.Cell}
+			} else if value = c.source.Homes[inner]; value == nil {
+				return inner, offset
+			}
 		default:
 			return value, offset
 		}
@@ -91,7 +97,7 @@ func (c *functionEmitter) read(value hir.Expr) {
 		c.op(pbx.OpBoolNot, 0)
 		return
 	}
-	whole, offset := locate(value)
+	whole, offset := c.locate(value)
 	reach, wanted, stored := c.access(whole), c.slots(value.Type()), c.slots(whole.Type())
 	if len(wanted) != 1 {
 		reach.fixOperands()
@@ -125,7 +131,7 @@ func (c *functionEmitter) assign(place, value hir.Expr) {
 		c.wholeElement(element, value, pbx.OpArraySet, pbx.OpBytesSet)
 		return
 	}
-	whole, offset := locate(place)
+	whole, offset := c.locate(place)
 	reach, count := c.access(whole), place.Type().Slots
 	if len(reach.operands) == 0 || count == 1 {
 		c.values(reach.operands)

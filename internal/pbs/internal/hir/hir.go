@@ -15,6 +15,16 @@ import (
 type Program struct {
 	Boot  []*Function // to run once, in this order
 	Frame *Function
+	Tasks *Tasks // nil unless the game imports them
+}
+
+// Tasks names the parts of @core:task that the compiler works with.
+type Tasks struct {
+	Wait   *Function   // Traps, unless its call is in a task and so was rewritten
+	Sleep  *Function   // notes how many frames the running task is about to wait
+	Begin  *Function   // turns a `fn()` into a Paused; the compiler writes its body
+	Resume *Function   // resumes the tasks that are due; the wrapper calls it
+	Paused *types.Type // the contract of a call in progress that gives nothing
 }
 
 // Function is code with a name.
@@ -27,6 +37,8 @@ type Function struct {
 	Params   []*Local
 	Result   *types.Type
 	Body     []Stmt
+	// Homes gives the place on the heap of each variable that must outlive a wait.
+	Homes map[*Local]Expr
 }
 
 // Expr is an expression. A *Local or a *Global is one too, and reads that variable.
@@ -43,7 +55,12 @@ func Of(t *types.Type) Typed { return Typed{t} }
 
 type (
 	// Local is a parameter, a variable or a temporary.
-	Local struct{ Typed }
+	Local struct {
+		Typed
+		Name string // empty for a temporary
+		// Cell is set if a closure shares the variable. It holds a record whose one field is the value.
+		Cell *Local
+	}
 	// Global is a variable that lasts from frame to frame.
 	Global struct {
 		Typed
@@ -194,8 +211,12 @@ type Stmt interface{ stmt() }
 type (
 	// Line says where the statements after it come from.
 	Line struct{ At source.Pos }
-	// Assign stores in a Local, a Global, a Field, an Element, or a Part of one of those.
-	Assign struct{ Place, Value Expr }
+	// Assign stores in a Local, a Global, a Field, an Element, or a Part of one of those. Unless it Changes a Local,
+	// it declares it, which makes a new Cell.
+	Assign struct {
+		Place, Value Expr
+		Changes      bool
+	}
 	// Evaluate computes a value and drops it.
 	Evaluate struct{ Value Expr }
 	// If runs the body of the first clause whose condition holds, or else Else.
@@ -212,6 +233,7 @@ type (
 		Counter   *Local
 		Body      []Stmt
 		At        source.Pos
+		Replaces  *Loop // the loop that the jumps in a rewritten one still name
 	}
 	// Jump leaves a loop or, if Continues, starts its next round.
 	Jump struct {

@@ -147,6 +147,8 @@ func (l *lexer) token() {
 		l.insertions = l.insertions[:len(l.insertions)-1]
 		l.offset++
 		l.stringPiece(start, StringTail, StringMiddle)
+	case char == ':' && l.skipFormat():
+		l.add(Format, start)
 	case l.skipWord():
 		l.add(wordKind(l.text[start:l.offset]), start).Word = true
 	default:

@@ -136,3 +136,19 @@ func (l *lexer) foreignString(quote byte) {
 	entry.Hint("write \"%.80s\"", strings.ReplaceAll(content, "${", `\{`))
 	l.addString(String, start, content)
 }
+
+// skipFormat passes a colon and what follows it, if that runs straight to the end of an insertion.
+func (l *lexer) skipFormat() bool {
+	if len(l.insertions) == 0 || l.insertions[len(l.insertions)-1] != 0 {
+		return false
+	}
+	length := 1
+	for isLetter(l.peek(length)) || isDigit(l.peek(length)) || strings.IndexByte(".+-<>^#?%", l.peek(length)) >= 0 {
+		length++
+	}
+	if l.peek(length) != '}' {
+		return false
+	}
+	l.offset += length
+	return true
+}

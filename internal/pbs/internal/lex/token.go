@@ -16,6 +16,7 @@ const (
 	StringHead   // "text\{
 	StringMiddle // }text\{
 	StringTail   // }text"
+	Format       // :.2 at the end of an insertion
 
 	As
 	Break

@@ -7,9 +7,14 @@
 //
 //   - Types, services and constants are public unless marked [Internal]. Functions and globals stay in their module.
 //   - `declare builtin [T] { ... }` gives methods to a built-in type. T, K and V are type parameters, and a method
-//     is checked afresh for each type that calls it. [Ordered] and [Equatable] say what it needs of T.
+//     is checked afresh for each type that calls it. [Ordered], [Numeric] and [Equatable] say what it needs of T.
 //   - A method with no body may be an [Op(name = "array.push")] or an [Intrinsic(name = "str.find")].
-//   - `fn(a: T) -> U` is the type of any callback with that signature.
+//   - A [Static] method is called on its struct's name. A [Value] struct, of one-slot fields, is copied as a tuple is, and
+//     its methods plus, minus, times, over and negated are its operators.
+//   - The default of a function that [Starts] a task is called through the caller's line, which a Trap's stack then shows.
+//   - It can look into types (check/reflect.go): `switch kind<T>()` checks only the arm that it takes,
+//     `for (name, part) in parts(variable)` is checked for each part, assemble<T> makes a value of its parts, and refuse("why")
+//     is a compile error. There are also type_name<T>, case_names<T>, case_of and identity<Contract>.
 //   - An [Unboxed] struct is only a name for its one int field, and a [Status] enum warns when it is ignored.
 //   - It sees private fields, casts between int, enums and Asset, and may call out_of_bounds("why").
 //   - It reads the constants of check/asset_tables.go. The body of an `if` on a false constant is not emitted.
@@ -33,6 +38,9 @@ const Builtins = "@core:builtin"
 
 // Assets is the module that fetches assets on demand. A program that has such assets has it, imported or not.
 const Assets = "@sdk:assets"
+
+// Tasks is the module whose waits the compiler rewrites.
+const Tasks = "@core:task"
 
 // File is one source file of a module.
 type File struct{ Name, Text string }

@@ -25,7 +25,32 @@ func File(file *source.File, report *diag.List) *ast.File {
 			tree.Decls = append(tree.Decls, decl)
 		}
 	}
+	p.markUsed(tree.Imports)
 	return tree
+}
+
+// markUsed notes the imported names that occur again, other than after a dot.
+func (p *parser) markUsed(imports []*ast.Import) {
+	unseen := map[string]*ast.ImportedName{}
+	for _, imported := range imports {
+		for i := range imported.Names {
+			unseen[imported.Names[i].Alias.Text] = &imported.Names[i]
+		}
+	}
+	inImport, previous := false, lex.EOF
+	for _, token := range p.Tokens {
+		if len(unseen) == 0 {
+			return
+		}
+		inImport = previous != lex.Dot && token.Kind == lex.Import || inImport && token.Kind != lex.Semicolon
+		if token.Kind == lex.Name && !inImport && previous != lex.Dot {
+			if name := unseen[p.text(token)]; name != nil {
+				name.Used = true
+				delete(unseen, name.Alias.Text)
+			}
+		}
+		previous = token.Kind
+	}
 }
 
 // Barrel parses a mod.barrel, and tells whether all of it could be read.
@@ -198,6 +223,7 @@ func (p *parser) declaration(decl *ast.Decl) {
 	case ast.EnumDecl, ast.ErrorDecl:
 		p.cases(decl)
 	case ast.StructDecl:
+		decl.TypeParams = p.typeParams()
 		p.fields(decl)
 		if p.at(lex.LeftBrace) {
 			p.methods(decl)
@@ -217,8 +243,6 @@ func (p *parser) variable(decl *ast.Decl) {
 	example := fmt.Sprintf("write `declare %s %s: int = 0;`, with its own type and value", decl.Kind, decl.Name.Text)
 	if p.accept(lex.Colon) {
 		decl.Type = p.typ()
-	} else if decl.Kind == ast.GlobalDecl {
-		p.fail(decl.Name.Span, "a global needs a type", example)
 	}
 	if !p.accept(lex.Assign) {
 		p.expected("`=` and a value", example)
@@ -232,7 +256,14 @@ func (p *parser) cases(decl *ast.Decl) {
 		p.expected("`(`", fmt.Sprintf("the cases go in parentheses: `declare %s %s(First, Second);`", decl.Kind, decl.Name.Text))
 	}
 	p.list(lex.RightParen, func() {
-		decl.Cases = append(decl.Cases, p.word("a case"))
+		added := ast.Case{Name: p.word("a case")}
+		if decl.Kind == ast.ErrorDecl && p.at(lex.LeftParen) {
+			p.fail(p.token.Span, "an error's case has no payload", "only the cases of an `enum` do")
+		}
+		if p.accept(lex.LeftParen) {
+			p.list(lex.RightParen, func() { added.Fields = append(added.Fields, p.field(p.word("a field's name"), ast.Readable)) })
+		}
+		decl.Cases = append(decl.Cases, added)
 		if p.at(lex.Assign) {
 			p.fail(p.token.Span, "a case takes no value", "`as int` counts the cases from 0; for other numbers, declare constants")
 		}
@@ -256,9 +287,17 @@ func (p *parser) fields(decl *ast.Decl) {
 			}
 			access = ast.Writable
 		}
-		name := p.word("a field's name")
-		decl.Fields = append(decl.Fields, ast.Field{Name: name, Type: p.annotation(name), Access: access})
+		decl.Fields = append(decl.Fields, p.field(p.word("a field's name"), access))
 	})
+}
+
+// field reads what follows the name of a field or a parameter.
+func (p *parser) field(name ast.Name, access ast.Access) ast.Field {
+	field := ast.Field{Name: name, Type: p.annotation(name), Access: access}
+	if p.accept(lex.Assign) {
+		field.Default = p.nested(p.expr)
+	}
+	return field
 }
 
 // annotation reads the `: Type` that a field or a parameter must have.
@@ -321,21 +360,13 @@ func (p *parser) function(function *ast.Func) {
 }
 
 func (p *parser) signature(function *ast.Func) {
-	if p.at(lex.Less) {
-		p.fail(p.token.Span, "only the standard library has type parameters", "write one overload for each type, or take a contract")
-	}
+	function.TypeParams = p.typeParams()
 	p.expect(lex.LeftParen)
 	if (p.at(lex.This) || p.atWord("self")) && p.peek(1).Kind != lex.Colon {
 		p.softError(p.next().Span, "a method does not list its receiver", "remove it, and write `this` in the body")
 		p.accept(lex.Comma)
 	}
-	p.list(lex.RightParen, func() {
-		name := p.name("a parameter's name")
-		function.Params = append(function.Params, ast.Field{Name: name, Type: p.annotation(name)})
-		if p.at(lex.Assign) {
-			p.fail(p.token.Span, "a parameter has no default value", "declare a second function of the same name without it")
-		}
-	})
+	p.list(lex.RightParen, func() { function.Params = append(function.Params, p.field(p.name("a parameter's name"), ast.Private)) })
 	if p.at(lex.Colon) {
 		p.softError(p.token.Span, "the result's type follows `->`", "write `fn "+function.Name.Text+"(...) -> "+p.text(p.peek(1))+"`")
 	}

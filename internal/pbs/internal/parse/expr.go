@@ -99,8 +99,9 @@ func (p *parser) postfix(value ast.Expr) ast.Expr {
 			}
 			member := p.word("a name after the dot")
 			value = &ast.Selector{Span: p.since(start), Base: value, Member: member}
-		case p.at(lex.LeftParen):
-			args := p.arguments()
+		case p.at(lex.LeftParen), p.atTypeArgsOfCall():
+			arguments := p.arguments()
+			args := arguments.Args
 			if callee, isName := value.(*ast.Name); isName && callee.Text == "function" {
 				p.lambdaBody = p.token.Start
 			}
@@ -108,7 +109,7 @@ func (p *parser) postfix(value ast.Expr) ast.Expr {
 				value = p.nested(func() ast.Expr { return p.handleArms(start, args[0]) })
 				continue
 			}
-			value = &ast.Call{Span: p.since(start), Callee: value, Args: args}
+			value = &ast.Call{Span: p.since(start), Callee: value, Arguments: arguments}
 		case p.at(lex.LeftBracket) && !p.atDeclaration():
 			p.next()
 			index := p.nested(p.expr)
@@ -122,22 +123,25 @@ func (p *parser) postfix(value ast.Expr) ast.Expr {
 	}
 }
 
-func (p *parser) arguments() []ast.Expr {
-	var args []ast.Expr
+func (p *parser) arguments() (list ast.Arguments) {
+	list.TypeArgs = p.typeArgs()
 	p.expect(lex.LeftParen)
 	p.list(lex.RightParen, func() {
-		if p.at(lex.Name) && p.peek(1).Kind == lex.Colon && p.peek(3).Kind != lex.LeftParen {
-			p.softError(p.label().Span, "arguments have no names", "give the values alone, in the order of the declaration")
+		if label := p.label(); label.Text != "" {
+			list.Labels = append(list.Labels, label)
+		} else if len(list.Labels) > 0 {
+			p.fail(p.token.Span, "an argument with no name can't follow a named one", "name this one too, or move it forward")
 		}
-		args = append(args, p.nested(p.expr))
+		list.Args = append(list.Args, p.nested(p.expr))
 	})
-	return args
+	return list
 }
 
 func (p *parser) primary() ast.Expr {
 	token := p.token
 	switch token.Kind {
 	case lex.Name, lex.This:
+		p.refuseForeignExpression()
 		if p.atHandle() {
 			return p.nested(p.handle)
 		}
@@ -156,22 +160,51 @@ func (p *parser) primary() ast.Expr {
 		return p.nested(p.collection)
 	case lex.If:
 		return p.nested(func() ast.Expr { return p.ifChain() })
+	case lex.Switch:
+		return p.nested(func() ast.Expr { return p.switchStatement() })
 	case lex.New:
 		p.next()
 		name := p.name("a struct's name")
 		args := p.arguments()
-		return &ast.New{Span: p.since(token.Span), Type: name, Args: args}
+		return &ast.New{Span: p.since(token.Span), Type: name, Arguments: args}
 	case lex.LeftBrace:
 		p.expected("a value", "an array is `[1, 2]`, a map is `[\"key\": 1]`, and a struct is made with `new Name(...)`")
 	case lex.Fn:
-		p.refuseLambda()
+		return p.nested(p.closure)
+	case lex.Pipe, lex.Or:
+		p.expected("a value", lambdaHint)
 	}
 	p.expected("a value", "")
 	return nil
 }
 
-func (p *parser) refuseLambda() {
-	p.fail(p.token.Span, "a function can't be written inside an expression", lambdaHint)
+func (p *parser) closure() ast.Expr {
+	first, start := p.index, p.next().Span
+	function := &ast.Func{Name: ast.Name{Span: start}}
+	if !p.accept(lex.LeftParen) {
+		p.expected("`(`", lambdaHint)
+	}
+	p.list(lex.RightParen, func() {
+		param := ast.Field{Name: p.name("a parameter's name")}
+		if p.accept(lex.Colon) {
+			param.Type = p.typ()
+		}
+		function.Params = append(function.Params, param)
+	})
+	if p.accept(lex.Arrow) {
+		function.Result = p.typ()
+	}
+	inRange, lists := p.inRange, p.lists
+	p.inRange, p.lists = false, 0
+	defer func() { p.inRange, p.lists = inRange, lists }()
+	function.Body = p.block()
+	closure, seen := &ast.Closure{Span: p.since(start), Func: function}, map[string]bool{}
+	for i, token := range p.Tokens[first+1 : p.index] {
+		if word := p.text(token); (token.Kind == lex.Name || token.Kind == lex.This) && p.Tokens[first+i].Kind != lex.Dot && !seen[word] {
+			seen[word], closure.Words = true, append(closure.Words, word)
+		}
+	}
+	return closure
 }
 
 // atHandle tells the start of a handle expression from a variable that is called handle.
@@ -260,7 +293,12 @@ func (p *parser) interpolation() ast.Expr {
 	start := p.token.Span
 	parts := []ast.Expr{p.stringPiece()}
 	for last := false; !last; {
-		parts = append(parts, p.expr())
+		inserted := p.expr()
+		if p.at(lex.Format) {
+			format := ast.Name{Span: p.token.Span, Text: p.text(p.next())[1:]}
+			inserted = &ast.Formatted{Span: p.since(inserted.Where()), Value: inserted, Format: format}
+		}
+		parts = append(parts, inserted)
 		last = p.at(lex.StringTail)
 		if !last && !p.at(lex.StringMiddle) {
 			p.expected("`}` to end the insertion", "")
@@ -276,7 +314,7 @@ func (p *parser) parenthesized() ast.Expr {
 	p.list(lex.RightParen, func() { parts = append(parts, ast.Labeled{Label: p.label(), Value: p.expr()}) })
 	switch {
 	case p.at(lex.FatArrow):
-		p.refuseLambda()
+		p.fail(p.token.Span, "PBS has no `=>`", lambdaHint)
 	case len(parts) == 0:
 		p.fail(p.since(start), "expected a value between these parentheses", "")
 	case len(parts) == 1 && parts[0].Label.Text == "":

@@ -26,7 +26,9 @@ type parser struct {
 	holes int
 	// inRange is set in the header of a counted loop, where `until` and `step` end an expression.
 	inRange bool
-	// lambdaBody is what follows the last `function(...)`. That is a call, but if it ends badly it was a lambda.
+	// lists counts the open lists, in which a comma may end an expression.
+	lists int
+	// lambdaBody is what follows the last `function(...)`. That is a call, but if it ends badly it was a closure.
 	lambdaBody source.Pos
 }
 
@@ -96,6 +98,8 @@ func (p *parser) word(what string) ast.Name {
 // list reads items separated by commas, through the closing bracket. A comma may follow the last.
 func (p *parser) list(closing lex.Kind, item func()) {
 	opening := p.peek(-1)
+	p.lists++
+	defer func() { p.lists-- }()
 	for !p.accept(closing) {
 		item()
 		if p.accept(lex.Comma) || p.at(closing) {

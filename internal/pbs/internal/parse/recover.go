@@ -6,7 +6,22 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/lex"
 )
 
-const lambdaHint = "PBS has no lambdas: declare a top-level `fn`, and pass its name or `bind(context, name)`"
+const lambdaHint = "a closure reads `fn(x) { x + 1 }`, or in full `fn(x: int) -> int { return x + 1; }`"
+
+// refuseForeignExpression stops at another language's word, if what follows shows that it is not a name here.
+func (p *parser) refuseForeignExpression() {
+	following := p.peek(1)
+	if following.Kind != lex.Name && following.Kind != lex.This && following.Kind != lex.Int || following.StartsLine ||
+		p.inRange && (p.text(following) == "until" || p.text(following) == "step") {
+		return
+	}
+	switch word := p.text(p.token); word {
+	case "match":
+		p.fail(p.token.Span, "PBS spells `match` as `switch`", "write `switch shape { Shape.Circle(r): { ... } default: { ... } }`")
+	case "yield", "await":
+		p.fail(p.token.Span, "PBS has no `"+word+"`", "in a task from @core:task, write `Task.wait(frames)` or `task.join()`")
+	}
+}
 
 // hintForStray explains a token that is out of place because it belongs to another language.
 func (p *parser) hintForStray() string {
@@ -46,7 +61,7 @@ func (p *parser) hintForStray() string {
 func (p *parser) atDeclaration() bool {
 	switch p.token.Kind {
 	case lex.Declare, lex.Import, lex.Implements, lex.Fn:
-		return p.token.StartsLine && p.indentation() == 0
+		return p.token.StartsLine && p.indentation() == 0 && p.peek(1).Kind != lex.LeftParen
 	case lex.LeftBracket:
 		return p.token.StartsLine && p.indentation() == 0 && p.peek(1).Kind == lex.Name &&
 			p.peek(2).Kind == lex.RightBracket && p.peek(3).Kind == lex.Fn

@@ -71,8 +71,9 @@ func (p *parser) statement(block *ast.Block) {
 func (p *parser) refuseForeignStatement() {
 	at, following := p.token.Span, p.peek(1)
 	switch {
-	case p.at(lex.Fn), p.atForeignFn():
-		p.fail(at, "a function can't be declared inside another", "move it to the top level, or look above for a missing `}`")
+	case p.at(lex.Fn) && following.Kind != lex.LeftParen, p.atForeignFn():
+		p.fail(at, "a function can't be declared inside another",
+			"write `let "+p.text(following)+" = fn() { ... };`, or look above for a missing `}`")
 	case p.at(lex.Declare), p.at(lex.Import):
 		p.fail(at, "`"+p.text(p.token)+"` belongs at the top level", "move it out of the function; for a local variable, write `let`")
 	case p.at(lex.Name) && following.Kind == lex.Name && p.peek(2).Kind == lex.Assign && !following.StartsLine:
@@ -196,18 +197,28 @@ func (p *parser) clause() ast.Clause {
 func (p *parser) forLoop() ast.Stmt {
 	const forms = "count with `for i from 0 until 10 { ... }`, which stops before 10; visit an array with `for item in items { ... }`"
 	keyword := p.next().Span
-	if !p.at(lex.Name) {
+	each := &ast.ForEach{Span: keyword, Unpacks: p.at(lex.LeftParen) && p.peek(2).Kind == lex.Comma}
+	switch {
+	case each.Unpacks:
+		p.next()
+		p.list(lex.RightParen, func() { each.Names = append(each.Names, p.name("a variable's name")) })
+	case !p.at(lex.Name):
 		p.expected("the loop's variable", forms)
+	default:
+		each.Names = []ast.Name{p.name("")}
 	}
-	variable := p.name("")
+	if p.at(lex.Comma) {
+		p.expected("`in`", "two variables go in parentheses: `for (index, item) in items.enumerate()`, or `for (key, value) in map`")
+	}
 	if p.acceptWord("in") {
-		array := p.expr()
-		return &ast.ForEach{Span: keyword, Variable: variable, Array: array, Body: p.block()}
+		each.Array = p.expr()
+		each.Body = p.block()
+		return each
 	}
-	if !p.acceptWord("from") {
+	if each.Unpacks || !p.acceptWord("from") {
 		p.expected("`from` or `in`", forms)
 	}
-	loop := &ast.ForRange{Span: keyword, Variable: variable}
+	loop := &ast.ForRange{Span: keyword, Variable: each.Names[0]}
 	p.inRange = true
 	loop.From = p.expr()
 	if !p.acceptWord("until") {
@@ -222,7 +233,7 @@ func (p *parser) forLoop() ast.Stmt {
 	return loop
 }
 
-func (p *parser) switchStatement() ast.Stmt {
+func (p *parser) switchStatement() *ast.Switch {
 	const form = "an arm reads `Mode.Title: { ... }`, with no `case` and no `break`"
 	stmt := &ast.Switch{Span: p.next().Span, Value: p.expr()}
 	p.arms(func() {
@@ -233,7 +244,15 @@ func (p *parser) switchStatement() ast.Stmt {
 		if !p.accept(lex.Colon) {
 			p.expected("`:`", form)
 		}
-		arm.Body = p.block()
+		if p.at(lex.LeftBrace) {
+			arm.Body = p.block()
+		} else {
+			value := p.expr()
+			arm.Body = &ast.Block{Span: value.Where(), Tail: value, Bare: true}
+			if !p.at(lex.Comma) && !p.at(lex.RightBrace) {
+				p.expected("`,` after the arm's value", "statements go in braces: "+form)
+			}
+		}
 		stmt.Arms = append(stmt.Arms, arm)
 	})
 	return stmt

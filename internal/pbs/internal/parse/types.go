@@ -26,8 +26,12 @@ func (p *parser) bareType() ast.Type {
 	case p.accept(lex.LeftParen):
 		return p.tupleType()
 	case p.accept(lex.Fn):
-		function := &ast.Func{}
-		p.signature(function)
+		function := &ast.Func{Name: ast.Name{Span: start}}
+		p.expect(lex.LeftParen)
+		function.Params = p.parts()
+		if p.accept(lex.Arrow) {
+			function.Result = p.typ()
+		}
 		return &ast.FuncType{Span: p.since(start), Func: function}
 	case p.acceptWord("optional"):
 		if !p.atType() {
@@ -39,14 +43,23 @@ func (p *parser) bareType() ast.Type {
 		return p.resultType()
 	}
 	name := p.name("a type")
-	if p.at(lex.Less) && p.token.Start == name.End && p.peek(2).Kind == lex.Greater {
-		p.fail(name.Through(p.peek(2).Span), "a type takes no arguments",
-			"an array is `[int]`, a map `[str: int]`, and an optional `optional int`")
+	// In `n as int<limit`, the sign compares.
+	if p.at(lex.Less) && p.token.Start == name.End && !isBasicType(name.Text) {
+		args := p.typeArgs()
+		return &ast.GenericType{Span: p.since(start), Name: name, Args: args}
 	}
 	return &name
 }
 
-func (p *parser) atType() bool { return p.at(lex.Name) || p.at(lex.LeftBracket) || p.at(lex.LeftParen) }
+func (p *parser) atType() bool {
+	return p.at(lex.Name) || p.at(lex.LeftBracket) || p.at(lex.LeftParen) || p.at(lex.Fn)
+}
+
+// parts reads the types of a tuple or of a function's parameters, through the closing parenthesis.
+func (p *parser) parts() (parts []ast.Field) {
+	p.list(lex.RightParen, func() { parts = append(parts, ast.Field{Name: p.label(), Type: p.typ()}) })
+	return parts
+}
 
 func (p *parser) collectionType() ast.Type {
 	start := p.peek(-1).Span
@@ -65,8 +78,7 @@ func (p *parser) collectionType() ast.Type {
 
 func (p *parser) tupleType() ast.Type {
 	start := p.peek(-1).Span
-	var parts []ast.Field
-	p.list(lex.RightParen, func() { parts = append(parts, ast.Field{Name: p.label(), Type: p.typ()}) })
+	parts := p.parts()
 	switch {
 	case len(parts) == 0:
 		p.fail(p.since(start), "a tuple needs parts", "for no value, write `void`")
@@ -90,7 +102,7 @@ func (p *parser) resultType() ast.Type {
 	start := p.next().Span
 	p.next()
 	written := &ast.ResultType{Error: p.typ()}
-	if !p.accept(lex.Greater) {
+	if !p.acceptClosingAngle() {
 		p.expected("`>`", "write `result<Error> int`: only the error goes between the angle brackets")
 	}
 	if p.atType() {

@@ -45,8 +45,8 @@ func (table *Table) holder(kind Kind, other, element *Type) *Type {
 	case kind == KindOptional && !element.IsReference():
 		t.Slots = 1 + element.Slots
 	}
-	if element.unlabeled != nil {
-		t.unlabeled = table.holder(kind, other, element.unlabeled)
+	if element.unlabeled != nil || other != other.Unlabeled() {
+		t.unlabeled = table.holder(kind, other.Unlabeled(), element.Unlabeled())
 	}
 	return t
 }
@@ -86,12 +86,32 @@ func (table *Table) Tuple(parts []Field) *Type {
 
 // Callback returns the nameless callback type with a method's signature.
 func (table *Table) Callback(method Method) *Type {
-	params, result := unlabeled(method.Params), method.Result.Unlabeled()
-	t, fresh := table.intern(typeKey{kind: KindCallback, first: table.chain(params), second: result})
-	if fresh {
-		t.Methods, t.Structure = []Method{{Name: "fn", Params: params, Result: result}}, t
+	params := make([]Field, len(method.Params))
+	for i, param := range method.Params {
+		params[i].Type = param.Type
+	}
+	t, fresh := table.intern(typeKey{kind: KindCallback, first: table.chain(params), second: method.Result})
+	if !fresh {
+		return t
+	}
+	t.Methods, t.Structure, t.Depth = []Method{{Name: "fn", Params: params, Result: method.Result}}, t, method.Result.Depth+1
+	for _, param := range params {
+		t.Depth = max(t.Depth, param.Type.Depth+1)
+	}
+	if plain := unlabeled(params); !slices.Equal(plain, params) || method.Result.unlabeled != nil {
+		t.unlabeled = table.Callback(Method{Params: plain, Result: method.Result.Unlabeled()})
+		t.Structure = t.unlabeled
 	}
 	return t
+}
+
+// List returns a value that stands for these types in this order, to key a map with.
+func (table *Table) List(list []*Type) *Type {
+	var last *Type
+	for _, t := range list {
+		last, _ = table.intern(typeKey{kind: link, first: last, second: t})
+	}
+	return last
 }
 
 func (table *Table) chain(fields []Field) *Type {

@@ -32,6 +32,8 @@ const (
 	KindResult
 	KindContract
 	KindCallback
+	KindUnion // an enum with payloads: a record of its case's number, and then the fields of every case, each Loose
+	KindLoose // room for a value that may not be there, with nothing to say whether it is; no program can name it
 )
 
 // Type is a type. Its kind says which of the other fields it uses.
@@ -46,6 +48,10 @@ type Type struct {
 	Methods []Method // of a contract; a callback has one
 	// Structure is the nameless callback type that has a declared callback's signature.
 	Structure *Type
+	// Payloads holds the fields of each case of a union.
+	Payloads [][]Field
+	// Args holds the types that an instance of a generic struct was made for.
+	Args []*Type
 
 	IsError  bool // an enum made by `declare error`
 	IsStatus bool // an enum that is not to be ignored
@@ -103,7 +109,7 @@ func SameParams(a, b []Field) bool {
 // IsReference tells whether a value is one pointer into the heap.
 func (t *Type) IsReference() bool {
 	switch t.Kind {
-	case KindStr, KindBytes, KindArray, KindMap, KindContract, KindCallback:
+	case KindStr, KindBytes, KindArray, KindMap, KindContract, KindCallback, KindUnion:
 		return true
 	}
 	return t.Kind == KindStruct && !t.Unboxed
@@ -137,6 +143,24 @@ func (m Method) String() string {
 	return text.String()
 }
 
+// Instance names a generic declaration for some types, as in "Pool<int>".
+func Instance(name string, args []*Type) string {
+	var text spelling
+	for i, arg := range args {
+		if i > 0 {
+			text.WriteString(", ")
+		}
+		text.typ(arg)
+	}
+	if text.Len() > 2*longestSpelling {
+		return name + "<...>"
+	}
+	return name + "<" + text.String() + ">"
+}
+
+// Loose returns room for a value of type t.
+func Loose(t *Type) *Type { return &Type{Kind: KindLoose, Element: t, Slots: t.Slots} }
+
 // spelling stops early, because types that share parts can be exponentially long as text.
 type spelling struct{ strings.Builder }
 
@@ -158,6 +182,8 @@ func (s *spelling) typ(t *Type) {
 		s.WriteString("]")
 	case t.Kind == KindTuple:
 		s.fields(t.Fields)
+	case t.Kind == KindLoose:
+		s.typ(t.Element)
 	case t.Kind == KindOptional:
 		s.WriteString("optional ")
 		s.typ(t.Element)
