@@ -23,7 +23,7 @@ func lone(text string) Input {
 func mustCompile(t *testing.T, input Input) *Program {
 	t.Helper()
 	program, diagnostics := Compile(input)
-	if len(diagnostics) > 0 {
+	if diagnostics.HasErrors() {
 		t.Fatalf("%.2000s", diagnostics)
 	}
 	return program
@@ -104,11 +104,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestDiagnosticText(t *testing.T) {
-	_, diagnostics := Compile(lone("[Frame] fn frame() {\r\n\tlet é: float = 12; // \x1b[2J\r\n}"))
-	const want = `game.pbs:2:17: error[E_TYPE]: expected ` + "`float`, found `int`" + `
-  2 |     let é: float = 12; // \x1b[2J
+	_, diagnostics := Compile(lone("[Frame] fn frame() {\r\n\tlet é: str   = 12; // \x1b[2J\r\n}"))
+	const want = `game.pbs:2:17: error[E_TYPE]: expected ` + "`str`, found `int`" + `
+  2 |     let é: str   = 12; // \x1b[2J
     |                    ^^
-    = hint: write ` + "`12.0`\n"
+    = hint: write ` + "`12 as str`\n"
 	if got := diagnostics.String(); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}

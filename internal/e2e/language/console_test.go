@@ -72,7 +72,7 @@ func play(program *pbs.Program, frames int) (printed []string, err error) {
 func output(t *testing.T, source string) []string {
 	t.Helper()
 	program, diagnostics := pbs.Compile(pbs.Input{Files: parseCase("", source).importLog().files})
-	if len(diagnostics) > 0 {
+	if diagnostics.HasErrors() {
 		t.Fatal(diagnostics)
 	}
 	printed, err := play(program, 1)

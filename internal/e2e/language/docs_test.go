@@ -38,7 +38,8 @@ func TestEveryCodeIsDocumented(t *testing.T) {
 func TestEveryPublicMethodIsDocumented(t *testing.T) {
 	page := readFile(t, docsFolder+"library.md")
 	paths, _ := filepath.Glob(compilerFolder + "library/*/*/*.pbs")
-	methods := regexp.MustCompile(`(\[Internal\].*\n)?    fn (\w+)\(`)
+	methods := regexp.MustCompile(`(\[Internal\].*\n)?    fn (\w+)[(<]`)
+	internalType := regexp.MustCompile(`(?ms)^\[Internal\]\ndeclare struct [^\n]*\{$.*?^\}`)
 	if len(paths) == 0 {
 		t.Fatal("the library has moved")
 	}
@@ -46,8 +47,8 @@ func TestEveryPublicMethodIsDocumented(t *testing.T) {
 		if folder := filepath.Base(filepath.Dir(path)); folder == "map" || folder == "animation" {
 			continue // it has a page of its own
 		}
-		for _, method := range methods.FindAllStringSubmatch(readFile(t, path), -1) {
-			if method[1] == "" && !strings.Contains(page, method[2]+"(") {
+		for _, method := range methods.FindAllStringSubmatch(internalType.ReplaceAllString(readFile(t, path), ""), -1) {
+			if method[1] == "" && !strings.Contains(page, method[2]+"(") && !strings.Contains(page, method[2]+"<") {
 				t.Errorf("%s: %s is not in the docs", path, method[2])
 			}
 		}

@@ -46,8 +46,9 @@ func (c *checker) reportLint(modules []*module) {
 		for _, f := range m.files {
 			for _, imported := range f.tree.Imports {
 				for _, name := range imported.Names {
-					if !name.Used && !m.Library {
-						c.fail(name.Alias, diag.UnusedImport, "`%s` is imported and never used", name.Alias.Text).Hint("remove it from the import")
+					if !name.Used && !m.Library && !strings.HasPrefix(name.Alias.Text, "_") {
+						c.fail(name.Alias, diag.UnusedImport, "`%s` is imported and never used", name.Alias.Text).
+							Hint("remove it; to import a module only for its `[Init]`, write `%s as _%[1]s`", name.Name.Text)
 					}
 				}
 			}
