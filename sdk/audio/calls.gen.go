@@ -13,6 +13,26 @@ import (
 // Contract gives the contract that these bindings were made from.
 func Contract() *contract.Contract { return contract.Builtin("audio") }
 
+// Bus is an enum of the contract.
+// A group of voices with a volume of its own.
+type Bus int64
+
+// The cases of Bus.
+const (
+	// Where a note starts.
+	BusEffects Bus = 0
+	// What `music` and `stop_music` fade.
+	BusMusic Bus = 1
+)
+
+func (e Bus) String() string {
+	names := [...]string{"Effects", "Music"}
+	if e < 0 || int64(e) >= int64(len(names)) {
+		return "Bus(" + strconv.FormatInt(int64(e), 10) + ")"
+	}
+	return names[e]
+}
+
 // Wave is an enum of the contract.
 // The shape of a tone. Each peaks at 8192, so four tones at full volume fit. `p` is `(position >>
 // 16) & 65535`, and `x` is `2 * p` if `p < 16384`, else `65536 - 2 * p` if `p < 49152`, else `2 * p
@@ -81,6 +101,54 @@ type Calls interface {
 	// Whether a voice will sound at this frame's first sample, given the commands so far. The answer
 	// never depends on the sound device.
 	Playing(voice int64) (playing bool)
+	// Makes `stop_music(frames)`, and plays a sound in a loop on the music bus, with a `fade` from 0 to
+	// 255. It takes the highest voice that isn't taken, else the oldest that isn't looping. With no such
+	// voice, or no such sound, it gives -1.
+	Music(sound int64, frames int64) (voice int64)
+	// Makes `fade_out` on every voice of the music bus.
+	StopMusic(frames int64)
+	// Sets the volume of a bus, which starts at 255.
+	BusVolume(bus Bus, volume int64)
+	// Moves what a voice is playing to a bus. Every note but those of `music` and a looping `tune`
+	// starts on `Effects`.
+	SetBus(voice int64, bus Bus)
+	// Holds a voice where it is. It isn't `playing`, but stays taken.
+	PauseVoice(voice int64)
+	// Has a paused voice go on.
+	Resume(voice int64)
+	// Gives `(position >> 32) / rate` for a sound, `time / 960` for a tune, and otherwise 0.
+	Position(voice int64) (seconds float64)
+	// Moves a sound to the nearest sample, or a tune to the nearest control step. Past the end, one that
+	// loops wraps and any other stops.
+	SeekVoice(voice int64, seconds float64)
+	// Makes a voice's sound loop between the samples nearest to two times. An `end` that isn't after
+	// `start` is the sound's end. A looping `play_on` takes the payload's loop in the same way. The end
+	// then stands for `length`: a position or an index at or past it becomes `start + (it - start) %
+	// (end - start)`. An index under 0 wraps only if `start` is 0.
+	SetLoop(voice int64, start float64, end float64)
+	// Moves a voice's volume from where it is to `volume`, as a ramp of `frames`. `set_volume` ends a
+	// fade.
+	Fade(voice int64, volume int64, frames int64)
+	// Makes a `fade` to 0, after which the voice falls silent. With no frames, or on a paused voice,
+	// this is `stop`.
+	FadeOut(voice int64, frames int64)
+	// Shapes a tone's level `L`, with times in frames. The tone is held until it would have ended, and
+	// lasts for `release` longer. Within `attack`, `L` becomes `L * (time + 1) / attack`. Then it is a
+	// ramp of `decay` from `L` to `L * sustain / 255`. Once the tone is no longer held, a ramp of
+	// `release` takes its last held level to 0, with one step gone already.
+	Envelope(voice int64, attack int64, decay int64, sustain int64, release int64)
+	// Makes a square tone high while `p >> 8 < duty`, which is from 0 to 255.
+	Duty(voice int64, duty int64)
+	// Moves a tone's `base` from where it is to that of `hz`, as a ramp of `frames`.
+	Slide(voice int64, hz float64, frames int64)
+	// Adds `(base * D >> 16) * s / 8192` to a tone's `base`, with this quotient rounded toward zero. `D
+	// = floor(semitones * 3786)`, and `s` is `Sine` at `p = time * floor(hz * 65536 / 960)`. `semitones`
+	// is at most 12, and `hz` at most 60.
+	Vibrato(voice int64, semitones float64, hz float64)
+	// Plays MML of up to 4,096 bytes on a voice, as [Sound](sound.md#tunes) describes it and
+	// sdk/audio/tune.go defines it. A tune with a mistake is ignored. One that loops is on the music
+	// bus.
+	Tune(voice int64, mml string, loop bool)
 	// Ends a frame: every voice advances by 800 samples. With `capture`, `samples` holds them as
 	// interleaved little-endian s16, 3,200 bytes; without, it is empty.
 	Tick(frame int64, capture bool) (samples []byte)
@@ -121,11 +189,27 @@ const (
 	CallSetPan       = 5
 	CallSetPitch     = 6
 	CallPlaying      = 7
-	CallTick         = 8
-	CallPause        = 9
-	CallMasterVolume = 10
-	CallHeard        = 11
-	CallFeed         = 12
+	CallMusic        = 8
+	CallStopMusic    = 9
+	CallBusVolume    = 10
+	CallSetBus       = 11
+	CallPauseVoice   = 12
+	CallResume       = 13
+	CallPosition     = 14
+	CallSeekVoice    = 15
+	CallSetLoop      = 16
+	CallFade         = 17
+	CallFadeOut      = 18
+	CallEnvelope     = 19
+	CallDuty         = 20
+	CallSlide        = 21
+	CallVibrato      = 22
+	CallTune         = 23
+	CallTick         = 24
+	CallPause        = 25
+	CallMasterVolume = 26
+	CallHeard        = 27
+	CallFeed         = 28
 )
 
 // Bind makes an implementation ready for a plugin's Open to return.
@@ -165,6 +249,67 @@ func Bind(calls Calls) plugin.Handler {
 			voice := args.Int(0)
 			pitch := args.Float(1)
 			calls.SetPitch(voice, pitch)
+		case CallStopMusic:
+			frames := args.Int(0)
+			calls.StopMusic(frames)
+		case CallBusVolume:
+			bus := args.Int(0)
+			volume := args.Int(1)
+			calls.BusVolume(Bus(bus), volume)
+		case CallSetBus:
+			voice := args.Int(0)
+			bus := args.Int(1)
+			calls.SetBus(voice, Bus(bus))
+		case CallPauseVoice:
+			voice := args.Int(0)
+			calls.PauseVoice(voice)
+		case CallResume:
+			voice := args.Int(0)
+			calls.Resume(voice)
+		case CallSeekVoice:
+			voice := args.Int(0)
+			seconds := args.Float(1)
+			calls.SeekVoice(voice, seconds)
+		case CallSetLoop:
+			voice := args.Int(0)
+			start := args.Float(1)
+			end := args.Float(2)
+			calls.SetLoop(voice, start, end)
+		case CallFade:
+			voice := args.Int(0)
+			volume := args.Int(1)
+			frames := args.Int(2)
+			calls.Fade(voice, volume, frames)
+		case CallFadeOut:
+			voice := args.Int(0)
+			frames := args.Int(1)
+			calls.FadeOut(voice, frames)
+		case CallEnvelope:
+			voice := args.Int(0)
+			attack := args.Int(1)
+			decay := args.Int(2)
+			sustain := args.Int(3)
+			release := args.Int(4)
+			calls.Envelope(voice, attack, decay, sustain, release)
+		case CallDuty:
+			voice := args.Int(0)
+			duty := args.Int(1)
+			calls.Duty(voice, duty)
+		case CallSlide:
+			voice := args.Int(0)
+			hz := args.Float(1)
+			frames := args.Int(2)
+			calls.Slide(voice, hz, frames)
+		case CallVibrato:
+			voice := args.Int(0)
+			semitones := args.Float(1)
+			hz := args.Float(2)
+			calls.Vibrato(voice, semitones, hz)
+		case CallTune:
+			voice := args.Int(0)
+			mml, args := args.Blob(1)
+			loop := args.Bool(0)
+			calls.Tune(voice, string(mml), loop)
 		case CallPause:
 			paused := args.Bool(0)
 			calls.Pause(paused)
@@ -185,6 +330,12 @@ func Bind(calls Calls) plugin.Handler {
 		case CallPlaying:
 			playing := calls.Playing(args[0].Int)
 			return []wire.Value{wire.Bool(playing)}
+		case CallMusic:
+			voice := calls.Music(args[0].Int, args[1].Int)
+			return []wire.Value{wire.Int(voice)}
+		case CallPosition:
+			seconds := calls.Position(args[0].Int)
+			return []wire.Value{wire.Float(seconds)}
 		case CallTick:
 			samples := calls.Tick(args[0].Int, args[1].Bool())
 			return []wire.Value{wire.Bytes(samples)}
@@ -245,6 +396,77 @@ func (batch *Batch) SetPan(voice int64, pan int64) {
 // SetPitch appends the command set_pitch.
 func (batch *Batch) SetPitch(voice int64, pitch float64) {
 	*batch = wire.AppendCommand(*batch, CallSetPitch, wire.Int(voice), wire.Float(pitch))
+}
+
+// StopMusic appends the command stop_music.
+func (batch *Batch) StopMusic(frames int64) {
+	*batch = wire.AppendCommand(*batch, CallStopMusic, wire.Int(frames))
+}
+
+// BusVolume appends the command bus_volume.
+func (batch *Batch) BusVolume(bus Bus, volume int64) {
+	*batch = wire.AppendCommand(*batch, CallBusVolume, wire.Int(int64(bus)), wire.Int(volume))
+}
+
+// SetBus appends the command set_bus.
+func (batch *Batch) SetBus(voice int64, bus Bus) {
+	*batch = wire.AppendCommand(*batch, CallSetBus, wire.Int(voice), wire.Int(int64(bus)))
+}
+
+// PauseVoice appends the command pause_voice.
+func (batch *Batch) PauseVoice(voice int64) {
+	*batch = wire.AppendCommand(*batch, CallPauseVoice, wire.Int(voice))
+}
+
+// Resume appends the command resume.
+func (batch *Batch) Resume(voice int64) {
+	*batch = wire.AppendCommand(*batch, CallResume, wire.Int(voice))
+}
+
+// SeekVoice appends the command seek_voice.
+func (batch *Batch) SeekVoice(voice int64, seconds float64) {
+	*batch = wire.AppendCommand(*batch, CallSeekVoice, wire.Int(voice), wire.Float(seconds))
+}
+
+// SetLoop appends the command set_loop.
+func (batch *Batch) SetLoop(voice int64, start float64, end float64) {
+	*batch = wire.AppendCommand(*batch, CallSetLoop, wire.Int(voice), wire.Float(start), wire.Float(end))
+}
+
+// Fade appends the command fade.
+func (batch *Batch) Fade(voice int64, volume int64, frames int64) {
+	*batch = wire.AppendCommand(*batch, CallFade, wire.Int(voice), wire.Int(volume), wire.Int(frames))
+}
+
+// FadeOut appends the command fade_out.
+func (batch *Batch) FadeOut(voice int64, frames int64) {
+	*batch = wire.AppendCommand(*batch, CallFadeOut, wire.Int(voice), wire.Int(frames))
+}
+
+// Envelope appends the command envelope.
+func (batch *Batch) Envelope(voice int64, attack int64, decay int64, sustain int64, release int64) {
+	*batch = wire.AppendCommand(*batch, CallEnvelope, wire.Int(voice), wire.Int(attack), wire.Int(decay), wire.Int(sustain),
+		wire.Int(release))
+}
+
+// Duty appends the command duty.
+func (batch *Batch) Duty(voice int64, duty int64) {
+	*batch = wire.AppendCommand(*batch, CallDuty, wire.Int(voice), wire.Int(duty))
+}
+
+// Slide appends the command slide.
+func (batch *Batch) Slide(voice int64, hz float64, frames int64) {
+	*batch = wire.AppendCommand(*batch, CallSlide, wire.Int(voice), wire.Float(hz), wire.Int(frames))
+}
+
+// Vibrato appends the command vibrato.
+func (batch *Batch) Vibrato(voice int64, semitones float64, hz float64) {
+	*batch = wire.AppendCommand(*batch, CallVibrato, wire.Int(voice), wire.Float(semitones), wire.Float(hz))
+}
+
+// Tune appends the command tune.
+func (batch *Batch) Tune(voice int64, mml string, loop bool) {
+	*batch = wire.AppendCommand(*batch, CallTune, wire.Int(voice), wire.Str(mml), wire.Bool(loop))
 }
 
 // Pause appends the command pause.

@@ -10,22 +10,27 @@ const (
 
 // Play plays a sound once, on the lowest free voice, else the oldest that isn't looping.
 func (m *Mixer) Play(sound int64) {
-	chosen := -1
-	for i := range m.voices {
-		v := &m.voices[i]
+	if chosen := m.chooseVoice(0, 1); chosen >= 0 {
+		m.PlayOn(sound, chosen, maxLevel, centre, 1, false)
+	}
+}
+
+// chooseVoice gives the first free voice in a direction, else the oldest that isn't looping, else -1.
+func (m *Mixer) chooseVoice(first, direction int64) int64 {
+	chosen := int64(-1)
+	for number := first; 0 <= number && number < Voices; number += direction {
+		v := &m.voices[number]
 		if !v.playing() {
-			chosen = i
-			break
+			return number
 		}
 		if !v.loop && (chosen < 0 || v.serial < m.voices[chosen].serial) {
-			chosen = i
+			chosen = number
 		}
 	}
 	if chosen < 0 {
 		m.session.Odd("no voice", "a sound is not played: all %d voices are looping", Voices)
-		return
 	}
-	m.PlayOn(sound, int64(chosen), maxLevel, centre, 1, false)
+	return chosen
 }
 
 // PlayOn plays a sound on a voice, from its start.
@@ -36,6 +41,9 @@ func (m *Mixer) PlayOn(sound, voice, volume, pan int64, pitch float64, loop bool
 	} else if v != nil {
 		m.start(v, note{kind: sampled, asset: sound, sound: resident, loop: loop,
 			volume: m.level("volume", volume), pan: m.level("pan", pan), pitch: m.pitch(pitch)})
+		if loop {
+			v.loopStart, v.loopEnd = int64(resident.LoopStart), int64(resident.LoopEnd)
+		}
 	}
 }
 
@@ -56,8 +64,8 @@ func (m *Mixer) Tone(voice int64, wave Wave, hz float64, frames, volume int64) {
 		m.start(v, note{})
 		return
 	}
-	tone := note{kind: tonal, wave: wave, volume: m.level("volume", volume), pan: centre, pitch: unitPitch,
-		base:      uint64(min(hz, maxHertz) * (1 << fractionBits) / SampleRate),
+	tone := note{kind: tonal, volume: m.level("volume", volume), pan: centre, pitch: unitPitch,
+		tone:      event{wave: wave, base: baseOf(min(hz, maxHertz))},
 		remaining: uint64(min(frames, maxToneFrames)) * FrameSamples}
 	if v.kind == tonal {
 		tone.position, tone.pan = v.position, v.pan
@@ -75,7 +83,8 @@ func (m *Mixer) Stop(voice int64) {
 // SetVolume sets the volume of what a voice is playing.
 func (m *Mixer) SetVolume(voice, volume int64) {
 	if v := m.voice(voice); v != nil {
-		v.volume = m.level("volume", volume)
+		v.setVolume(m.level("volume", volume))
+		v.edits++
 	}
 }
 
@@ -96,7 +105,7 @@ func (m *Mixer) SetPitch(voice int64, pitch float64) {
 // Playing reports whether a voice will sound at this frame's first sample.
 func (m *Mixer) Playing(voice int64) bool {
 	v := m.voice(voice)
-	return v != nil && v.playing()
+	return v != nil && v.sounding()
 }
 
 func (m *Mixer) voice(number int64) *voice {

@@ -54,7 +54,7 @@ func (l *Live) Stream(samples [][2]float64) (count int, ok bool) {
 	l.output.Clear()
 	l.output.Add(&l.feed)
 	for i := range l.speaker.voices {
-		if v := &l.speaker.voices[i]; v.playing() && !l.paused {
+		if v := &l.speaker.voices[i]; v.sounding() && !l.paused {
 			l.output.Add(v)
 		}
 	}
@@ -89,6 +89,7 @@ func (l *Live) Tick(frame int64, capture bool) []byte {
 	if l.sinceFrame = 0; len(l.fed) > 0 && !l.paused {
 		l.feed.add(l.fed)
 	}
+	l.speaker.busCuts = l.busCuts
 	for i := range l.voices {
 		l.follow(i)
 	}
@@ -98,18 +99,21 @@ func (l *Live) Tick(frame int64, capture bool) []byte {
 
 func (l *Live) follow(number int) {
 	game, heard := &l.voices[number], &l.speaker.voices[number]
+	isNew := heard.serial != game.serial
+	// A voice that the speaker has finished is not heard again for a change of its volume.
+	isEdited := game.kind != silent && (heard.seeks != game.seeks || heard.edits != game.edits && heard.playing())
 	switch {
-	case heard.serial != game.serial:
+	case isNew || isEdited:
 		next := game.note
-		if l.held[number] = next.kind == tonal && next.playing(); l.held[number] {
+		if l.held[number] = isTone(&next) && next.playing(); l.held[number] {
 			next.remaining += toneGrace
-			if heard.kind == tonal && heard.playing() {
-				next.position = heard.position
-			}
+		}
+		if heard.playing() && (isNew && heard.kind == tonal && next.kind == tonal || !isNew && heard.seeks == game.seeks) {
+			next.keepPlace(&heard.note, isNew)
 		}
 		heard.note, heard.trim = next, 0
 	case game.playing():
-		heard.volume, heard.pan, heard.pitch = game.volume, game.pan, game.pitch
+		heard.pan, heard.pitch = game.pan, game.pitch
 		if heard.kind == sampled {
 			heard.trim = trimTowards(game, heard.position)
 		}
@@ -118,10 +122,23 @@ func (l *Live) follow(number int) {
 	}
 }
 
+// keepPlace has a note go on from where the speaker is, so that nothing clicks.
+func (n *note) keepPlace(heard *note, isNew bool) {
+	if !isNew && n.tune != nil {
+		n.time, n.phase, n.remaining = heard.time, heard.phase, heard.remaining
+	}
+	if isNew && n.tune != nil {
+		return
+	}
+	if n.position = heard.position; n.kind == sampled {
+		n.wrap()
+	}
+}
+
 // trimTowards says whether a position should slow down or speed up to meet the game's.
 func trimTowards(game *voice, position uint64) int64 {
 	lead, allowed := int64(position-game.position), int64(driftAllowed*game.step())
-	if length := int64(game.end()); game.loop {
+	if length := int64(game.end()) - game.loopStart<<fractionBits; game.loop {
 		lead = (lead+length/2+length)%length - length/2
 	}
 	switch {

@@ -14,6 +14,8 @@ type Mixer struct {
 	sounds  map[int64]*Sound
 	voices  [Voices]voice
 	serial  uint64
+	// busCuts is how far each bus is under its full volume.
+	busCuts [2]int64
 
 	fed        []byte // this frame's, if any
 	window     []int16
@@ -74,7 +76,7 @@ func (m *Mixer) Tick(_ int64, capture bool) []byte {
 	m.clearEndedTones()
 	m.fed = m.fed[:0]
 	for i := range m.voices {
-		m.voices[i].advance(FrameSamples)
+		m.voices[i].skip(FrameSamples)
 	}
 	return nil
 }
@@ -85,9 +87,7 @@ func (m *Mixer) MixFrame() []int16 {
 	var sums [FrameSamples][2]int32
 	m.addFed(&sums)
 	for i := range m.voices {
-		for start := 0; start < FrameSamples && m.voices[i].playing(); start += chunkSamples {
-			m.voices[i].addTo(sums[start:min(start+chunkSamples, FrameSamples)])
-		}
+		m.voices[i].addTo(sums[:])
 	}
 	for i, sum := range &sums {
 		m.samples[2*i] = int16(min(max(sum[0], math.MinInt16), math.MaxInt16))

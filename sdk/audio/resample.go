@@ -2,11 +2,10 @@ package audio
 
 import "slices"
 
-func (v *voice) addSound(sums [][2]int32) {
+func (v *voice) addSound(sums [][2]int32, left, right int64) {
 	if !v.open() {
 		return
 	}
-	left, right := v.gains()
 	position, step := uint64(uint32(v.position)), v.step()
 	const neighbours = 3 // one before, two after
 	span := int((position+uint64(len(sums)-1)*step)>>fractionBits) + 1 + neighbours
@@ -55,12 +54,13 @@ func (v *voice) open() bool {
 
 // window returns a run of the sound's samples, which may reach past either end.
 func (v *voice) window(first, count int) []int16 {
-	length, channels := v.sound.Length, v.sound.Channels
+	loopStart, loopEnd := v.loopPoints()
+	start, length, channels := int(loopStart), int(loopEnd), v.sound.Channels
 	v.mixer.window = slices.Grow(v.mixer.window[:0], count*channels)[:count*channels]
 	for done := 0; done < count; {
 		position, run := first+done, 1
-		if v.loop {
-			position = (position + length) % length
+		if v.loop && (start == 0 || position >= length) {
+			position = start + (position-start+length-start)%(length-start)
 		}
 		if 0 <= position && position < length {
 			run = min(count-done, length-position)

@@ -37,11 +37,13 @@ type Sound struct {
 	Rate     int // samples a second
 	Length   int // samples a channel
 	Data     []byte
+	// A looping voice repeats from LoopEnd to LoopStart. Both are 0 for the whole sound.
+	LoopStart, LoopEnd int
 }
 
 // EncodePCM returns the payload of a sound with these interleaved samples.
 func EncodePCM(rate, channels int, samples []int16) []byte {
-	return Sound{PCM, channels, rate, len(samples) / channels, AppendSamples(nil, samples)}.Encode()
+	return Sound{Channels: channels, Rate: rate, Length: len(samples) / channels, Data: AppendSamples(nil, samples)}.Encode()
 }
 
 // AppendSamples appends samples as little-endian bytes, as captures, PCM and most devices have them.
@@ -55,12 +57,15 @@ func (s Sound) Encode() []byte {
 	payload := append(make([]byte, 0, soundHeaderSize+len(s.Data)), soundMagic...)
 	// Whatever a plugin of the first release can play keeps its version.
 	version := byte(1)
-	if s.Encoding > MP3 {
+	if s.Encoding > MP3 || s.LoopEnd > 0 {
 		version = soundVersion
 	}
-	payload = append(payload, version, byte(s.Encoding), byte(s.Channels), 0)
+	payload = append(payload, version, byte(s.Encoding), byte(s.Channels), byteOf(s.LoopEnd > 0))
 	payload = le.AppendUint32(payload, uint32(s.Rate))
 	payload = le.AppendUint32(payload, uint32(s.Length))
+	if s.LoopEnd > 0 {
+		payload = le.AppendUint32(le.AppendUint32(payload, uint32(s.LoopStart)), uint32(s.LoopEnd))
+	}
 	return append(payload, s.Data...)
 }
 
@@ -78,6 +83,9 @@ func DecodeSound(payload []byte) (Sound, error) {
 		Rate:     int(le.Uint32(payload[8:])),
 		Length:   int(le.Uint32(payload[12:])),
 		Data:     payload[soundHeaderSize:],
+	}
+	if hasLoop := payload[4] > 1 && payload[7] != 0; hasLoop && len(s.Data) >= 8 {
+		s.LoopStart, s.LoopEnd, s.Data = int(le.Uint32(s.Data)), int(le.Uint32(s.Data[4:])), s.Data[8:]
 	}
 	return s, s.Check()
 }
@@ -103,6 +111,8 @@ func (s Sound) Check() error {
 		return errors.New("it has no samples")
 	case s.Length > maxLength:
 		return fmt.Errorf("it is past the limit of %d samples", maxLength)
+	case s.LoopEnd > s.Length || s.LoopStart > 0 && s.LoopStart >= s.LoopEnd:
+		return errors.New("its loop doesn't lie within it")
 	case s.Encoding == PCM && len(s.Data) != 2*s.Channels*s.Length:
 		return fmt.Errorf("it has %d bytes for %d samples", len(s.Data), s.Length)
 	}

@@ -2,23 +2,29 @@ package audio
 
 const tonePeak = 8192
 
-func (v *voice) addTone(sums [][2]int32) {
-	left, right := v.gains()
+func (v *voice) addTone(sums [][2]int32, left, right int64) {
+	current, _ := v.current()
 	position, step := v.position, v.step()
 	for i := range sums {
-		value := v.wave.at(position)
+		value := current.wave.at(position, current.duty)
 		sums[i][0] += int32(value * left >> gainBits)
 		sums[i][1] += int32(value * right >> gainBits)
 		position += step
 	}
 }
 
+// baseOf gives the step of a frequency.
+func baseOf(hertz float64) int64 { return int64(hertz * (1 << fractionBits) / SampleRate) }
+
 // at returns the wave's value at a position, counted in cycles.
-func (e Wave) at(position uint64) int64 {
+func (e Wave) at(position uint64, duty int64) int64 {
 	phase := int64(uint16(position >> 16))
 	switch e {
 	case WaveSquare:
-		return tonePeak - phase>>15*2*tonePeak
+		if phase>>8 < evenDuty+duty {
+			return tonePeak
+		}
+		return -tonePeak
 	case WaveTriangle:
 		return triangle(phase) >> 2
 	case WaveSaw:

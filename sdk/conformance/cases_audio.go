@@ -35,7 +35,7 @@ func audioSuite() suite {
 			s.putAsset(stereoSound, testSound(44100, 2, 22050))
 			s.putAsset(slowSound, testSound(8000, 1, 100))
 		},
-		cases: slices.Concat(voiceCases(), audioStateCases(), []testCase{badCheckpointCase()}),
+		cases: slices.Concat(voiceCases(), audioStateCases(), audioCasesV2(), []testCase{badCheckpointCase()}),
 	}
 }
 

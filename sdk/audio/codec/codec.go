@@ -44,13 +44,15 @@ func ImportWithWarnings(file []byte) (payload []byte, warnings []string, err err
 	if err != nil {
 		return nil, nil, err
 	}
-	sound, err := format.decode(file, func(text string, args ...any) { warnings = append(warnings, fmt.Sprintf(text, args...)) })
+	warn := func(text string, args ...any) { warnings = append(warnings, fmt.Sprintf(text, args...)) }
+	sound, err := format.decode(file, warn)
 	if err == nil {
 		err = sound.Check()
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("can't use this %s file: %w", format.name, err)
 	}
+	findLoop(&sound, file, format.name, warn)
 	if sound.Encoding == audio.PCM && sound.Length > unpackedSeconds*sound.Rate {
 		if packed := lossless.Encode(sound.Data, sound.Channels); len(packed) < len(sound.Data) {
 			sound.Encoding, sound.Data = audio.Lossless, packed
