@@ -109,7 +109,9 @@ func (m *Mixer) SeekVoice(voice int64, seconds float64) {
 			sample = start + (sample-start)%(end-start)
 		}
 		v.position = uint64(min(sample, int64(v.sound.Length))) << fractionBits
-		v.wrap()
+		if v.wrap(); !v.playing() {
+			m.start(v, note{})
+		}
 	} else if v.time = int64(math.Round(m.clamp("seconds", seconds, maxLength) * secondSteps)); v.loop {
 		v.time %= v.tune.length
 	} else if v.remaining = uint64(max(v.tune.length-v.time, 0)) * controlSamples; v.remaining == 0 {
