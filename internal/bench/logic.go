@@ -24,7 +24,7 @@ func logicSuite(s *session) error {
 		if !s.wants(name) {
 			continue
 		}
-		took, err := timeLogic(s, source)
+		took, err := timeLogic(s, source, "1")
 		if err != nil {
 			return err
 		}
@@ -43,11 +43,11 @@ func logicSuite(s *session) error {
 }
 
 // timeLogic returns the times of Prometeu, Lua 5.4 and LuaJIT, which must all print the same.
-func timeLogic(s *session, source string) (took []time.Duration, err error) {
+func timeLogic(s *session, source, frames string) (took []time.Duration, err error) {
 	script := strings.TrimSuffix(source, ".pbs") + ".lua"
 	var expected string
 	for index, command := range []func() *exec.Cmd{
-		func() *exec.Cmd { return s.prometeu("run", "--headless", "--frames", "1", source) },
+		func() *exec.Cmd { return s.prometeu("run", "--headless", "--frames", frames, source) },
 		func() *exec.Cmd { return exec.Command("lua5.4", script) },
 		func() *exec.Cmd { return exec.Command("luajit", script) },
 	} {

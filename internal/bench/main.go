@@ -22,6 +22,7 @@ type suite struct {
 func suites() []suite {
 	return []suite{
 		{"logic", "Game logic, beside Lua 5.4 and LuaJIT", logicSuite},
+		{"features", "Tasks, closures and vectors, beside LuaJIT", featuresSuite},
 		{"compile", "Large programs, from source to first frame", compileSuite},
 		{"frames", "Whole frames in a window, beside LÖVE", framesSuite},
 		{"sprites", "Blended, tinted, scaled and turned sprites, beside pixman and SDL2", spritesSuite},

@@ -52,6 +52,15 @@ func TestOnlyWhatIsReachedIsEmitted(t *testing.T) {
 	}
 }
 
+func TestVectorsAreNeverAllocated(t *testing.T) {
+	program := mustCompile(t, lone(`import { Vec2, Rect } from @core:geometry;
+		declare global at = new Vec2(1, 2);
+		[Frame] fn frame() { at += new Rect(0, 0, 9, 9).nearest(at.rotated(1) * 2 - at).normalized(); }`))
+	if slices.ContainsFunc(program.PBX.Types, func(t pbx.TypeDef) bool { return t.Kind == pbx.Record }) {
+		t.Errorf("the program has records: %v", program.PBX.Types)
+	}
+}
+
 func TestAContractIsAModule(t *testing.T) {
 	trophies := contract.MustParse(`{"format": 1, "domain": "trophies", "version": 1, "status": "Outcome", "bad_window": "BadRange",
 		"enums": [{"name": "Outcome", "cases": [{"name": "Ok"}, {"name": "BadRange"}]}],

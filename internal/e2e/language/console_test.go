@@ -71,11 +71,16 @@ func play(program *pbs.Program, frames int) (printed []string, err error) {
 // output runs one frame of a program that must work, and returns what it printed.
 func output(t *testing.T, source string) []string {
 	t.Helper()
+	return outputOver(t, 1, source)
+}
+
+func outputOver(t *testing.T, frames int, source string) []string {
+	t.Helper()
 	program, diagnostics := pbs.Compile(pbs.Input{Files: parseCase("", source).importLog().files})
 	if diagnostics.HasErrors() {
 		t.Fatal(diagnostics)
 	}
-	printed, err := play(program, 1)
+	printed, err := play(program, frames)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, source)
 	}

@@ -2,13 +2,17 @@ package language
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
+	"unicode"
 )
 
 func TestMathIsCloseToGo(t *testing.T) {
@@ -171,5 +175,86 @@ func TestTextAgreesWithGo(t *testing.T) {
 		if got[i] != want[i] {
 			t.Fatalf("row %d: got %q, want %q", i, got[i], want[i])
 		}
+	}
+}
+
+func TestDecimalsAgreeWithGo(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	var rows strings.Builder
+	var want []string
+	for range 3000 {
+		x := pick(&generator{Rand: random}, float64(random.IntN(4000))/16, random.Float64()*math.Pow(10, float64(random.IntN(36)-18)))
+		rows.WriteString(floatLiteral(x) + ",")
+		want = append(want, fmt.Sprintf("%.0f %.1f %09.3f %.17f", x, x, x, x))
+	}
+	got := output(t, `[Frame] fn frame() { for x in [`+rows.String()+`] { Log.print("\{x:.0} \{x:.1} \{x:09.3} \{x:.17}"); } }`)
+	for i := range want {
+		if got[i] != want[i] {
+			t.Fatalf("got %s, want %s", got[i], want[i])
+		}
+	}
+}
+
+func TestTheFontsLettersChangeCaseAsInGo(t *testing.T) {
+	var letters string
+	for _, heading := range regexp.MustCompile(`\b[0-9A-F]{4}\b`).FindAllString(readFile(t, "../../../sdk/gfx/font.txt"), -1) {
+		if code, _ := strconv.ParseInt(heading, 16, 32); unicode.IsLetter(rune(code)) {
+			letters += string(rune(code))
+		}
+	}
+	got := output(t, `[Frame] fn frame() { Log.print("`+letters+`".upper()); Log.print("`+letters+`".lower()); }`)
+	if want := []string{strings.ToUpper(letters), strings.ToLower(letters)}; len(letters) < 500 || !slices.Equal(got, want) {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+// Go escapes other characters than the library does, so each reads what the other wrote.
+func TestJSONAgreesWithGo(t *testing.T) {
+	random := rand.New(rand.NewPCG(13, 14))
+	letters := []rune("a\"\\/\n\t\b\x01<é€😀\u2028")
+	want := map[string][]float64{}
+	for range 300 {
+		key := make([]rune, random.IntN(8))
+		for i := range key {
+			key[i] = letters[random.IntN(len(letters))]
+		}
+		want[string(key)] = []float64{random.NormFloat64() * math.Pow(10, float64(random.IntN(600)-300)), float64(random.IntN(9))}
+	}
+	text, _ := json.MarshalIndent(want, "", "\t")
+	literal := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(string(text))
+	printed := output(t, `import { Json } from @core:json; [Frame] fn frame() {
+		Log.print(Json.encode(handle Json.decode<[str: [float]]>("`+literal+`") { default -> { return; } })); }`)
+	var got map[string][]float64
+	if err := json.Unmarshal([]byte(strings.Join(printed, "")), &got); err != nil || !maps.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("%v: %.2000s", err, printed)
+	}
+}
+
+// The model relaxes every cell until nothing changes.
+func TestPathsAreCheapest(t *testing.T) {
+	const side, far = 8, 1 << 40
+	random := rand.New(rand.NewPCG(15, 16))
+	var rows strings.Builder
+	var want []string
+	for range 200 {
+		costs, spent := make([]int, side*side), slices.Repeat([]int{far}, side*side)
+		for i := range costs {
+			costs[i] = random.IntN(6)
+		}
+		spent[0] = 0
+		for step := range side * side * side * side * 4 {
+			from, way := step/4%(side*side), [][2]int{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}[step%4]
+			if x, y := from%side+way[0], from/side+way[1]; min(x, y) >= 0 && max(x, y) < side && costs[y*side+x] > 0 {
+				spent[y*side+x] = min(spent[y*side+x], spent[from]+costs[y*side+x])
+			}
+		}
+		rows.WriteString(strings.ReplaceAll(fmt.Sprint(costs), " ", ",") + ",")
+		want = append(want, strconv.Itoa(spent[side*side-1]%far))
+	}
+	got := output(t, `import { Paths } from @core:paths; [Frame] fn frame() { for costs in [`+rows.String()+`] {
+		let path = Paths.find(8, 8, (0, 0), (7, 7), fn(x, y) { costs[y * 8 + x] }) else [(0, 0)];
+		Log.print("\{path.map(fn(cell) { costs[cell.y * 8 + cell.x] }).sum() - costs[0]}"); } }`)
+	if !slices.Equal(got, want) {
+		t.Errorf("got %v\nwant %v", got, want)
 	}
 }

@@ -11,7 +11,8 @@ import (
 )
 
 // TestRandomProgramsAgreeWithGo writes each program twice, as PBS text and as Go closures. Leaves are literals or
-// variables at random, so constant folding and the VM are both held to Go's answer.
+// variables at random, so constant folding and the VM are both held to Go's answer. Every other batch runs in a
+// task, and waits in the middle of its expressions.
 func TestRandomProgramsAgreeWithGo(t *testing.T) {
 	const batches, programsEach = 12, 25
 	for seed := range uint64(batches) {
@@ -27,7 +28,11 @@ func TestRandomProgramsAgreeWithGo(t *testing.T) {
 			body.run(w)
 			want = append(want, w.String())
 		}
-		got := output(t, source+"[Frame] fn frame() {"+calls+"}")
+		frames, start := 1, "[Frame] fn frame() {"+calls+"}"
+		if seed%2 == 1 {
+			frames, start = 10_000, "[Init] fn start() { waits = true; Task.start(fn() {"+calls+"}); }"
+		}
+		got := outputOver(t, frames, source+start)
 		if !slices.Equal(got, want) {
 			t.Fatalf("seed %d: PBS gave\n%s\nand Go\n%s\nfor\n%s", seed, strings.Join(got, "\n"), strings.Join(want, "\n"), source)
 		}
@@ -37,18 +42,29 @@ func TestRandomProgramsAgreeWithGo(t *testing.T) {
 const (
 	randomPrelude = `
 import { Math } from @core:math;
+import { Task } from @core:task;
 declare struct Box(pub mut pair: (tag: str, n: int));
 declare error Odd(Number);
 declare global shared: int = 0;
 declare global trail: int = 0;
-fn traced(n: int) -> int { trail = trail * 31 + n; return n; }
+declare global waits = false;
+declare enum Held(One(n: int), Two(a: int, b: int), Neither);
+declare contract Source { fn read() -> int; }
+declare struct Cell<T>(pub value: T);
+implements Source for Cell<int> { fn read() -> int { return late(this.value); } }
+fn late<T>(value: T) -> T { if waits { Task.wait(1); } return value; }
+fn traced(n: int) -> int { trail = trail * 31 + n; return late(n); }
+fn mix(a: int = 3, b: int = 5) -> int { return a * 7 + b; }
+fn hold(a: int, b: int) -> Held { return switch a & 3 { 0: Held.Neither, 1: Held.One(b), default: Held.Two(a, b) }; }
 fn half(n: int) -> result<Odd> int { return if n & 1 == 0 { ok(n / 2) } else { err(Odd.Number) }; }
 fn bits(x: float) -> int { return Math.to_bits(x); }
 `
 	randomVariables = `let a = 1; let b = -7; let c = 1 << 40; let box = new Box(("", 3)); let pair = (n: 5, flag: true); shared = 9;
-let x = 0.5; let y = -3.25; let list = [4, 3, 2, 1]; let table: [int: int] = [:]; let text = ""; trail = 0;`
+let x = 0.5; let y = -3.25; let list = [4, 3, 2, 1]; let table: [int: int] = [:]; let text = ""; trail = 0;
+let later: [fn() -> int] = [];`
 	randomReport = `Log.print("\{a} \{b} \{c} \{box.pair.n} \{pair.n} \{shared} \{bits(x)} ` +
-		`\{bits(y)} \{list[0]} \{list[1]} \{list[2]} \{list[3]} \{table.len()} \{trail} \{text}");`
+		`\{bits(y)} \{list[0]} \{list[1]} \{list[2]} \{list[3]} \{table.len()} \{trail} \{text}` +
+		`\{later.map(fn(f) { f() + f() }).sum()}");`
 )
 
 var (
@@ -65,6 +81,7 @@ type world struct {
 	counters [8]int64
 	trail    int64
 	text     string
+	later    []func() int64
 }
 
 func (w *world) String() string {
@@ -76,7 +93,11 @@ func (w *world) String() string {
 		numbers = append(numbers, int64(math.Float64bits(x)))
 	}
 	numbers = append(append(numbers, w.list[:]...), int64(len(w.table)), w.trail)
-	return strings.Trim(fmt.Sprint(numbers), "[]") + " " + w.text
+	var total int64
+	for _, f := range w.later {
+		total += f() + f()
+	}
+	return fmt.Sprintf("%s %s%d", strings.Trim(fmt.Sprint(numbers), "[]"), w.text, total)
 }
 
 // code is one piece of a program in both languages.
@@ -151,7 +172,9 @@ func (g *generator) integer(depth int) code[int64] {
 		return g.intLeaf()
 	}
 	a := g.integer(depth - 1 - g.IntN(2))
-	switch g.IntN(14) {
+	switch g.IntN(18) {
+	case 7, 8, 9, 10:
+		return g.newer(a, g.integer(depth-1))
 	case 0:
 		return code[int64]{"-(~" + a.text + ")", func(w *world) int64 { return -^a.run(w) }}
 	case 1:
@@ -190,6 +213,24 @@ func (g *generator) integer(depth int) code[int64] {
 	return code[int64]{fmt.Sprintf("(%s %s %s)", a.text, operator, b.text), func(w *world) int64 {
 		return applyInts(operator, a.run(w), b.run(w))
 	}}
+}
+
+// newer passes two ints through closures, generics, payloads, named arguments or tuples.
+func (g *generator) newer(a, b code[int64]) code[int64] {
+	form := func(format string, combine func(x, y int64) int64) code[int64] {
+		return code[int64]{fmt.Sprintf(format, a.text, b.text), func(w *world) int64 { return combine(a.run(w), b.run(w)) }}
+	}
+	return pick(g,
+		form("(fn(n: int) { n - %[2]s })(%[1]s)", func(x, y int64) int64 { return x - y }),
+		form("[%s].map(fn(n) { return n ^ %s; })[0]", func(x, y int64) int64 { return x ^ y }),
+		form("mix(b: %s, a: %s)", func(x, y int64) int64 { return y*7 + x }),
+		form("(mix(%s) + mix(b: %s))", func(x, y int64) int64 { return x*7 + 5 + 21 + y }),
+		form("((new Cell(%s) as Source).read() + late(%s))", func(x, y int64) int64 { return x + y }),
+		form("(if late((%s & 1, 2)) == (%s & 1, 2) { 1 } else { 0 })", func(x, y int64) int64 { return ^(x ^ y) & 1 }),
+		form("(switch hold(%s, %s) { Held.One(n): late(n), Held.Two(p, q): p - q, Held.Neither: 4 })", func(x, y int64) int64 {
+			return [...]int64{4, y, x - y, x - y}[x&3]
+		}),
+	)
 }
 
 func saturate(x float64) int64 {
@@ -290,6 +331,11 @@ func (g *generator) simple() code[flow] {
 		effect(fmt.Sprintf(`text += "\{%s}\{%s};";`, key.text, test.text), func(w *world) {
 			w.text += fmt.Sprintf("%d%t;", key.run(w), test.run(w))
 		}),
+		effect(fmt.Sprintf("{ let own = %s; later.push(fn() { own += a; own }); own *= late(3); }", key.text), func(w *world) {
+			own := key.run(w) * 3
+			w.later = append(w.later, func() int64 { own += w.ints[0]; return own })
+		}),
+		effect(fmt.Sprintf("(fn() { %s = %s; })();", intNames[target], n.text), func(w *world) { w.ints[target] = n.run(w) }),
 	}
 	if g.loops > 0 {
 		choices = append(choices, pick(g, code[flow]{"break;", func(*world) flow {
