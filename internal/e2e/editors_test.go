@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -14,13 +15,20 @@ import (
 	"github.com/prometeu-go/prometeu/internal/testenv/wave"
 )
 
-const editorImports = `import { Animations } from @sdk:animation; import { Audio } from @sdk:audio; import { Gfx } from @sdk:gfx;
-	import { Log } from @sdk:log; import { Maps } from @sdk:map; import { System } from @sdk:system; import { Assets } from @sdk:assets;
-`
+// editorImports gives a frame's code the services that it names, since an unused import is a warning.
+func editorImports(frame string) (imports string) {
+	for _, service := range []string{"Animations", "Audio", "Gfx", "Log", "Maps", "System", "Assets"} {
+		module := cmp.Or(map[string]string{"Animations": "animation", "Maps": "map"}[service], strings.ToLower(service))
+		if strings.Contains(frame, service+".") {
+			imports += "import { " + service + " } from @sdk:" + module + "; "
+		}
+	}
+	return imports + "\n\n"
+}
 
 func (m *machine) writeGame(frame string) {
 	m.write("prometeu.json", `{"name": "editors"}`)
-	m.write("src/main.pbs", editorImports+"[Frame] fn frame() {\n"+frame+"\n}")
+	m.write("src/main.pbs", editorImports(frame)+"[Frame] fn frame() {\n"+frame+"\n}")
 }
 
 func TestEveryOrientationIsDrawnAsTmxrasterizerDrawsIt(t *testing.T) {

@@ -10,6 +10,10 @@ func inFrame(code string) string {
 	return "[Frame] fn frame() { let n = 1; let yes = n > 0; " + code + " }"
 }
 
+func inTask(body string) string {
+	return "import { Task } from @core:task;" + inFrame("Task.start(fn() {"+body+"});")
+}
+
 func nest(opening, middle, closing string, depth int) string {
 	return strings.Repeat(opening, depth) + middle + strings.Repeat(closing, depth)
 }
@@ -44,6 +48,10 @@ func TestPastALimit(t *testing.T) {
 		"fields":              "declare struct S(" + series("f%[1]d: int,", many) + ");" + inFrame(""),
 		"overloads":           series("declare struct S%[1]d(); fn f(s: S%[1]d) { }\n", 100) + inFrame(""),
 		"errors":              inFrame(series("missing%[1]d();\n", many)),
+		"branching instances": "fn f<T>(x: T) { f([x]); f(some(x)); }" + inFrame("f(1);"),
+		"branching structs":   "declare struct S<T>(a: optional S<[T]>, b: optional S<optional T>); fn f(s: S<int>) { }" + inFrame(""),
+		"captures":            inFrame(series("let v%[1]d = n;", 1100) + "let f = fn() {" + series("n += v%[1]d;", 1100) + "};"),
+		"kept across a wait":  inTask(series("let v%[1]d = n;", 1100) + "Task.wait(1);" + series("n += v%[1]d;", 1100)),
 		"stray characters":    strings.Repeat("$", 4<<20),
 		"uses of a long text": `declare const C = "` + strings.Repeat("x", 1<<20) + `";` + inFrame(strings.Repeat("yes = C < C;", 10_000)),
 		"long texts": `declare const C = "` + strings.Repeat("x", 1<<20) + `";` +
@@ -66,18 +74,24 @@ func TestPastALimit(t *testing.T) {
 func TestWithinTheLimits(t *testing.T) {
 	const many = 20_000
 	for name, text := range map[string]string{
-		"parentheses":       inFrame("n = " + nest("(n + ", "1", ")", 490) + ";"),
-		"loops":             inFrame(nest("while yes && n > 0 { if n > 1 || yes { ", "n += 1;", "} else if yes { break; } }", 245)),
-		"a chain":           inFrame("n = n" + strings.Repeat(" + n", 9000) + "; yes = yes" + strings.Repeat(" && yes", 9000) + ";"),
-		"else if":           inFrame(series("if n == %d { n = %d; } else ", many) + "{ }"),
-		"switch":            inFrame("switch n {" + series("%d: { n = %d; }", many) + "default: { } }"),
-		"insertions":        inFrame(`let s = "` + strings.Repeat(`\{n} `, many) + `";`),
-		"variables":         inFrame("let v0 = 0;" + series("let v%[2]d = v%[1]d + 1;", many)),
-		"globals":           series("declare global g%d: int = g%d;", many) + "declare global g20000: int = 0;" + inFrame(""),
-		"cases":             "declare enum E(" + series("C%[1]d,", many) + ");" + inFrame("let s = E.C19999 as str;"),
-		"shared subtypes":   inFrame("let t0 = 1;" + series("let t%[2]d = [(t%[1]d, t%[1]d)];", 200) + "t200.reverse();"),
-		"copies of a table": "declare const C = [0; 100_000];" + inFrame("let a = ["+strings.Repeat("C.copy(),", many)+"];"),
-		"variable items":    inFrame("let a = [" + strings.Repeat("n,", 100_000) + "];"),
+		"parentheses":          inFrame("n = " + nest("(n + ", "1", ")", 490) + ";"),
+		"loops":                inFrame(nest("while yes && n > 0 { if n > 1 || yes { ", "n += 1;", "} else if yes { break; } }", 245)),
+		"a chain":              inFrame("n = n" + strings.Repeat(" + n", 9000) + "; yes = yes" + strings.Repeat(" && yes", 9000) + ";"),
+		"else if":              inFrame(series("if n == %d { n = %d; } else ", many) + "{ }"),
+		"switch":               inFrame("switch n {" + series("%d: { n = %d; }", many) + "default: { } }"),
+		"insertions":           inFrame(`let s = "` + strings.Repeat(`\{n} `, many) + `";`),
+		"variables":            inFrame("let v0 = 0;" + series("let v%[2]d = v%[1]d + 1;", many)),
+		"globals":              series("declare global g%d: int = g%d;", many) + "declare global g20000: int = 0;" + inFrame(""),
+		"cases":                "declare enum E(" + series("C%[1]d,", many) + ");" + inFrame("let s = E.C19999 as str;"),
+		"shared subtypes":      inFrame("let t0 = 1;" + series("let t%[2]d = [(t%[1]d, t%[1]d)];", 200) + "t200.reverse();"),
+		"copies of a table":    "declare const C = [0; 100_000];" + inFrame("let a = ["+strings.Repeat("C.copy(),", many)+"];"),
+		"waits":                inTask(series("if n > %d { Task.wait(%d); }", many)),
+		"conditions that wait": inTask("let f = fn() { Task.wait(1); n };" + series("if f() == %d { n = %d; } else ", 5000) + "{ }"),
+		"closures":             inFrame(series("yes = [%[1]d].any(fn(x) { x > n });", many)),
+		"nested closures":      inFrame("n = " + nest("[n].map(fn(x) { x + ", "n", "})[0]", 100) + ";"),
+		"calling initializers": series("declare global g%[1]d = f%[1]d(); fn f%[1]d() -> int { return g%[2]d; }", many) +
+			"declare global g20000 = 0;" + inFrame(""),
+		"variable items": inFrame("let a = [" + strings.Repeat("n,", 100_000) + "];"),
 	} {
 		t.Run(name, func(t *testing.T) { mustCompile(t, lone(text)) })
 	}

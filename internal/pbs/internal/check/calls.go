@@ -41,7 +41,7 @@ func (b *body) callee(callee ast.Expr) (receiver hir.Expr, overloads []*function
 	case *ast.Name:
 		variable, found := b.variables[callee.Text], b.file.lookup(callee.Text)
 		// A variable that can't be called doesn't hide a function, so `let area = area();` works twice.
-		if len(found) > 0 && found[0].Kind == ast.FnDecl && (variable == nil || variable.local.T.Kind != types.KindCallback) {
+		if len(found) > 0 && found[0].Kind == ast.FnDecl && (variable == nil || !variable.mayBeCalled()) {
 			return nil, functionsOf(found)
 		}
 	case *ast.Selector:
@@ -63,6 +63,11 @@ func (b *body) callee(callee ast.Expr) (receiver hir.Expr, overloads []*function
 		return b.callbackCallee(callee, b.field(callee, base))
 	}
 	return b.callbackCallee(callee, b.value(callee))
+}
+
+// mayBeCalled counts Invalid, which is the type of a template's `fn(T)`.
+func (v *variable) mayBeCalled() bool {
+	return v.local.T.Kind == types.KindCallback || v.local.T == types.Invalid
 }
 
 func (b *body) callbackCallee(at ast.Expr, value hir.Expr) (receiver hir.Expr, overloads []*function) {

@@ -145,11 +145,7 @@ func (c *checker) countsTypeArgs(at ast.Node, name string, params []ast.TypePara
 
 // structInstance returns a generic struct for those types. Its methods are declared when they are first looked for.
 func (c *checker) structInstance(at ast.Node, generic *symbol, args []*types.Type) *types.Type {
-	plain := make([]*types.Type, len(args))
-	for i, arg := range args {
-		plain[i] = arg.Unlabeled()
-	}
-	key := c.table.List(plain)
+	key := c.table.List(args)
 	if t := generic.instances[key]; t != nil {
 		return t
 	}

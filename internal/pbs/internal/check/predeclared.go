@@ -11,7 +11,7 @@ import (
 // isPredeclaredCall tells whether a called name may have its built-in meaning, so `let ok = true;` hides nothing.
 func (b *body) isPredeclaredCall(name string) bool {
 	if variable := b.variables[name]; variable != nil {
-		return variable.local.T.Kind != types.KindCallback
+		return !variable.mayBeCalled()
 	}
 	found := b.file.lookup(name)
 	return len(found) == 0 || found[0].isVariable() && (found[0].typ == nil || found[0].typ.Kind != types.KindCallback)
