@@ -42,8 +42,8 @@ type Diagnostic struct {
 // Diagnostics is everything that one build reported, in the order of the source.
 type Diagnostics []Diagnostic
 
-// describe gives each entry its line and column, and sorts them.
-func describe(report *diag.List, sources *source.Set) Diagnostics {
+// Describe gives each entry its line and column, and sorts them.
+func Describe(report *diag.List, sources *source.Set) Diagnostics {
 	var list Diagnostics
 	for _, entry := range report.Entries {
 		d := Diagnostic{

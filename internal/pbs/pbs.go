@@ -67,7 +67,7 @@ type Program struct {
 // Compile builds a program. It is nil exactly when the diagnostics hold an error.
 func Compile(input Input) (*Program, Diagnostics) {
 	sources, report := &source.Set{}, &diag.List{}
-	return compile(input, sources, report), describe(report, sources)
+	return compile(input, sources, report), Describe(report, sources)
 }
 
 func compile(input Input, sources *source.Set, report *diag.List) *Program {

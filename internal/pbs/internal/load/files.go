@@ -41,10 +41,15 @@ func (l *Loader) readApp(module *Module, folder string) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if !entry.IsDir() && !textfile.IsLitter(name) && (name == BarrelName || strings.EqualFold(path.Ext(name), l.Extension)) {
+		if !entry.IsDir() && IsSource(name, l.Extension) {
 			l.readInto(module, path.Join(module.Folder, name))
 		}
 	}
+}
+
+// IsSource tells whether a file of that name is part of the module that is its folder.
+func IsSource(name, extension string) bool {
+	return !textfile.IsLitter(name) && (name == BarrelName || strings.EqualFold(path.Ext(name), extension))
 }
 
 func (l *Loader) readInto(module *Module, name string) {

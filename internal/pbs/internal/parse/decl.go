@@ -12,9 +12,10 @@ import (
 )
 
 // File parses a source file. It always returns a tree, with whatever could be read.
-func File(file *source.File, report *diag.List) *ast.File {
-	p := newParser(file, report)
-	tree := &ast.File{Source: file, Refused: p.Refused}
+func File(file *source.File, report *diag.List) *ast.File { return newParser(file, report).tree() }
+
+func (p *parser) tree() *ast.File {
+	tree := &ast.File{Source: p.file, Refused: p.Refused}
 	for !p.at(lex.EOF) {
 		start, decl := p.index, &ast.Decl{}
 		if !p.attempt(func() { p.topLevel(tree, decl) }) {
@@ -55,7 +56,10 @@ func (p *parser) markUsed(imports []*ast.Import) {
 
 // Barrel parses a mod.barrel, and tells whether all of it could be read.
 func Barrel(file *source.File, report *diag.List) (entries []ast.BarrelEntry, whole bool) {
-	p := newParser(file, report)
+	return newParser(file, report).barrel()
+}
+
+func (p *parser) barrel() (entries []ast.BarrelEntry, whole bool) {
 	for !p.at(lex.EOF) {
 		start := p.index
 		if !p.attempt(func() { entries = append(entries, p.barrelEntry()) }) {
@@ -185,7 +189,9 @@ func (p *parser) importDecl() *ast.Import {
 
 func (p *parser) attributes() []ast.Attribute {
 	var attributes []ast.Attribute
-	for p.accept(lex.LeftBracket) {
+	for p.at(lex.LeftBracket) {
+		p.note(Attribute)
+		p.next()
 		attribute := ast.Attribute{Name: p.name("an attribute, such as `Frame`")}
 		if p.accept(lex.LeftParen) {
 			p.list(lex.RightParen, func() {

@@ -57,6 +57,7 @@ func (p *parser) binary(loosest int) ast.Expr {
 		left = &ast.Cast{Span: p.since(left.Where()), Value: left, Type: target}
 	}
 	for precedence(p.token.Kind) >= loosest {
+		p.note(Infix)
 		operator := p.next()
 		var right ast.Expr
 		switch {
@@ -77,6 +78,7 @@ func (p *parser) binary(loosest int) ast.Expr {
 }
 
 func (p *parser) unary() ast.Expr {
+	p.note(Leading)
 	if !p.at(lex.Minus) && !p.at(lex.Not) && !p.at(lex.Tilde) {
 		return p.postfix(p.primary())
 	}

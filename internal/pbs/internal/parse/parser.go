@@ -30,6 +30,8 @@ type parser struct {
 	lists int
 	// lambdaBody is what follows the last `function(...)`. That is a call, but if it ends badly it was a closure.
 	lambdaBody source.Pos
+	// roles is nil unless the formatter asks.
+	roles []Role
 }
 
 func newParser(file *source.File, report *diag.List) *parser {

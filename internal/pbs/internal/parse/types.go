@@ -19,6 +19,7 @@ func (p *parser) typ() ast.Type {
 }
 
 func (p *parser) bareType() ast.Type {
+	p.note(Leading)
 	start := p.token.Span
 	switch {
 	case p.accept(lex.LeftBracket):
