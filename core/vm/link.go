@@ -87,6 +87,9 @@ func (m *Machine) linkIntrinsic(declared pbx.Intrinsic) *fault.Fault {
 	if _, isTable := m.config.Registers[declared.Name]; isTable && !known {
 		expected, known = pbx.RegisterSignature(), true
 	}
+	if m.config.Debugger != nil && (declared.Name == pbx.ProbeFrame || declared.Name == pbx.ProbeStatement) {
+		expected, known = pbx.ProbeSignature(), true
+	}
 	if !known {
 		return trapf(fault.UnknownIntrinsic, "the game uses the intrinsic %s, which this console does not have", declared.Name)
 	}

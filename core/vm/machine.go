@@ -47,6 +47,9 @@ type Config struct {
 	// Budget is the most cycles in one frame, or 0 for no limit.
 	Budget int64
 	Host   Host
+	// Profile and Debugger are nil unless a tool is at work.
+	Profile  *Profile
+	Debugger Debugger
 }
 
 // Stats describes a machine between frames.
@@ -75,6 +78,7 @@ type Machine struct {
 	held      []uint32 // references that only the service knows of yet
 
 	cycles    int64 // in this frame, up to the last refuelling
+	polled    int64 // cycles, at the last Poll
 	fuelGiven int64
 	hostBytes int64
 	values    []wire.Value
@@ -99,7 +103,7 @@ func Load(encoded []byte, config Config) (*Machine, error) {
 		return nil, badBytecode(err)
 	}
 	m.engine, err = newEngine(func(base uint32) (*lower.Translation, error) {
-		translation, err := lower.Translate(program, m.layout, m.links, base)
+		translation, err := lower.Translate(program, m.layout, m.links, base, config.Profile != nil)
 		if err != nil {
 			return nil, badBytecode(err)
 		}
@@ -134,7 +138,7 @@ func (m *Machine) Frame() error {
 	if m.ended != nil {
 		return m.ended
 	}
-	m.cycles, m.hostBytes = 0, 0
+	m.cycles, m.polled, m.hostBytes = 0, 0, 0
 	m.refuel()
 	err := m.engine.run(m.layout.StackStart())
 	m.site = nil
@@ -153,6 +157,8 @@ func (m *Machine) Frame() error {
 	}
 	if m.ended == nil {
 		m.withHeap(m.heap.CollectIfDue)
+	} else if trap := asTrap(m.ended); trap != nil && m.config.Debugger != nil {
+		m.config.Debugger.Trapped(m, trap)
 	}
 	return m.ended
 }

@@ -36,6 +36,8 @@ func (m *Machine) serve(parameters []uint64) {
 		m.flush()
 	case service == abi.Host:
 		result = m.callHost(int(m.site.Operand))
+	case service == abi.Probe:
+		result = m.probe()
 	case service <= abi.ArrayCopy:
 		result = m.serveArray(m.layout.Shape(pbx.Type(m.site.Operand)))
 	case service < abi.TrapRaised:
@@ -126,6 +128,9 @@ func (m *Machine) requireRange(from, until, length int64) {
 // refuel gives the code enough to reach the next yield, or the end of its budget.
 func (m *Machine) refuel() {
 	m.fuelGiven = fuelPerYield
+	if p := m.config.Profile; p != nil {
+		m.fuelGiven = min(m.fuelGiven, p.cycles.left)
+	}
 	if m.config.Budget > 0 {
 		m.fuelGiven = min(m.fuelGiven, m.config.Budget-m.cycles)
 	}
@@ -134,17 +139,26 @@ func (m *Machine) refuel() {
 
 func (m *Machine) countCycles() {
 	left := m.engine.get(abi.GlobalFuel)
+	if p := m.config.Profile; p != nil {
+		p.cycles.left -= m.fuelGiven - left
+	}
 	m.cycles += m.fuelGiven - left
 	m.fuelGiven = left
 }
 
 func (m *Machine) yield() {
-	if m.countCycles(); m.config.Budget > 0 && m.cycles > m.config.Budget {
+	if m.countCycles(); m.config.Budget > 0 && m.cycles+m.site.Ahead > m.config.Budget {
 		m.trap(fault.FrameBudget, "the frame ran past its budget of %d cycles", m.config.Budget)
 	}
-	m.flush()
-	if err := m.config.Host.Poll(); err != nil {
-		m.stop(err)
+	if m.config.Profile != nil {
+		m.sampleCycles()
+	}
+	if m.config.Profile == nil || m.cycles-m.polled >= fuelPerYield {
+		m.polled = m.cycles
+		m.flush()
+		if err := m.config.Host.Poll(); err != nil {
+			m.stop(err)
+		}
 	}
 	m.refuel()
 }
@@ -167,6 +181,10 @@ func (m *Machine) chargeBytes(count int) {
 // withHeap lends the heap the bump span, which translated code keeps in its globals.
 func (m *Machine) withHeap(use func()) {
 	limit := m.heap.Limit
+	if m.config.Profile != nil {
+		m.countAllocated()
+		defer m.limitToNextSample()
+	}
 	m.heap.Next, m.heap.Work = uint32(m.engine.get(abi.GlobalNext)), 0
 	use()
 	if m.engine.set(abi.GlobalNext, int64(m.heap.Next)); m.heap.Limit != limit {
@@ -177,7 +195,11 @@ func (m *Machine) withHeap(use func()) {
 // allocate may collect, but no object moves, and a service's arguments stay alive.
 func (m *Machine) allocate(size int64) (object uint32) {
 	var err error
-	m.withHeap(func() { object, err = m.heap.Allocate(size) })
+	m.withHeap(func() {
+		if object, err = m.heap.Allocate(size); err == nil && m.config.Profile != nil {
+			m.sampleAllocation(size)
+		}
+	})
 	if err != nil {
 		m.trap(fault.OutOfMemory, "no room for %d more bytes: %v", size, err)
 	}

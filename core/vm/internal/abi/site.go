@@ -17,6 +17,15 @@ type Site struct {
 	Position *Position
 	Frame    *Frame
 	Point    int32 // where in its function it is, on the scale of Frame.Roots
+	// Bill says what a Yield's charge is for, in a program that is profiled. Ahead is that charge, if it is yet to be made.
+	Bill  []Share
+	Ahead int64
+}
+
+// Share is the cycles that a line has in a charge.
+type Share struct {
+	Position *Position
+	Cycles   int64
 }
 
 // Position is a line of source. Inlined code has one for each call that it was inlined through.
@@ -24,6 +33,11 @@ type Position struct {
 	Function *pbx.Function
 	Line     int32
 	Caller   *Position
+}
+
+// HostPosition stands for a host call in a profile, as if it were a function.
+func HostPosition(call *pbx.HostCall, caller *Position) *Position {
+	return &Position{Function: &pbx.Function{Name: "host " + call.Module + "." + call.Name, Hidden: true}, Caller: caller}
 }
 
 // Frame describes one function's frames.
@@ -76,6 +90,7 @@ const (
 	Slice // of a str or bytes
 	BytesCopy
 	BytesFill
+	Probe // intrinsic: flags tick -- alarm
 
 	TrapRaised      // pbx.TrapKind: message --
 	TrapIndex       // index length --

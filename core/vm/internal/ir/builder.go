@@ -19,6 +19,9 @@ const maxReuseDistance = 4000
 
 // Builder makes one function after another. Its methods do nothing harmful in unreachable code.
 type Builder struct {
+	// Line, if set, is billed for the nodes that follow.
+	Line *abi.Position
+
 	function  *Function
 	nodes     []*Node // the lists of all open blocks, one after another
 	blocks    []openBlock
@@ -75,7 +78,7 @@ type openLoop struct {
 
 // Begin starts a function, and returns its parameters. The nodes of the last function are reused.
 func (b *Builder) Begin(index int, params []Type, position *abi.Position) []*Node {
-	*b = Builder{arena: b.arena, nodes: b.nodes[:0], scope: &scope{}, reachable: true, values: map[valueKey]numbered{}}
+	*b = Builder{Line: b.Line, arena: b.arena, nodes: b.nodes[:0], scope: &scope{}, reachable: true, values: map[valueKey]numbered{}}
 	b.function = &Function{Index: index, Position: position, Params: b.results(nil, params)}
 	b.function.Block = b.BeginBlock()
 	return b.function.Params
@@ -104,6 +107,7 @@ func (b *Builder) newNode(op Op, t Type, args ...*Node) *Node {
 		b.arguments = make([]*Node, len(args)+chunk)
 	}
 	*node = Node{Op: op, Type: t, id: b.allocated, scope: b.scope, loopDepth: int32(len(b.loops)), low: math.MinInt64, high: math.MaxInt64}
+	node.position = b.Line
 	node.Args, b.arguments = b.arguments[:len(args):len(args)], b.arguments[len(args):]
 	copy(node.Args, args)
 	return node

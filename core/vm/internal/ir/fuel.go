@@ -25,38 +25,62 @@ func (b *Builder) meter(function *Function) {
 	function.Block.Body = slices.Insert(body, 0, b.charge(cost, checks, function.Position))
 }
 
-func (b *Builder) charge(cycles int64, checks bool, position *abi.Position) *Node {
+// A bill is some cycles and, in a program that is profiled, the lines that they are for.
+type bill struct {
+	cycles int64
+	shares []abi.Share
+}
+
+func (due *bill) add(cycles int64, position *abi.Position) {
+	if due.cycles += cycles; position != nil && cycles > 0 {
+		due.shares = append(due.shares, abi.Share{Position: position, Cycles: cycles})
+	}
+}
+
+func (due *bill) addAll(other bill, times int64) {
+	due.cycles += other.cycles * times
+	for _, share := range other.shares {
+		due.shares = append(due.shares, abi.Share{Position: share.Position, Cycles: share.Cycles * times})
+	}
+}
+
+// charge always looks at the fuel in a program that is profiled, so that a sample falls on the charge that it is due in.
+func (b *Builder) charge(due bill, checks bool, position *abi.Position) *Node {
 	node := b.newControl(Charge, Detail{})
-	node.Imm = cycles
-	if checks || cycles >= maxUnchecked {
-		node.Site = &abi.Site{Service: abi.Yield, Position: position}
+	node.Imm = due.cycles
+	if checks || due.cycles >= maxUnchecked || due.shares != nil {
+		node.Site = &abi.Site{Service: abi.Yield, Position: position, Bill: due.shares}
 	}
 	return node
 }
 
 // meterList returns the list with its charges, and the cycles that must be paid before it starts.
-func (b *Builder) meterList(nodes []*Node, position *abi.Position) ([]*Node, int64) {
+func (b *Builder) meterList(nodes []*Node, position *abi.Position) ([]*Node, bill) {
 	metered := make([]*Node, 0, len(nodes)+1)
-	var unpaid int64
+	var unpaid bill
 	for _, node := range slices.Backward(nodes) {
 		mayLeave := node.Op == BranchIf || node.Op == If && (leaves(node, node.Body) || leaves(node, node.Else))
-		if unpaid >= maxUnchecked || mayLeave && unpaid > maxPrepaid {
-			metered, unpaid = append(metered, b.charge(unpaid, false, position)), 0
+		if unpaid.cycles >= maxUnchecked || mayLeave && unpaid.cycles > maxPrepaid {
+			metered, unpaid = append(metered, b.charge(unpaid, false, position)), bill{}
 		}
 		switch node.Op {
 		case Charge:
-			unpaid += node.Imm
+			unpaid.add(node.Imm, node.position)
 			continue
 		case Block:
-			var cost int64
+			var cost bill
 			node.Body, cost = b.meterList(node.Body, position)
-			unpaid += cost
+			unpaid.addAll(cost, 1)
 		case If:
-			unpaid = 1 + max(b.meterArm(node, &node.Body, unpaid, position), b.meterArm(node, &node.Else, unpaid, position))
+			first, second := b.meterArm(node, &node.Body, unpaid, position), b.meterArm(node, &node.Else, unpaid, position)
+			if unpaid = first; second.cycles > first.cycles {
+				unpaid = second
+			}
+			unpaid.add(1, node.position)
 		case Loop:
-			unpaid += b.meterLoop(node)
+			unpaid.addAll(b.meterLoop(node))
 		default:
-			unpaid += costOf(node.Op)
+			unpaid.add(costOf(node.Op), node.position)
 		}
 		metered = append(metered, node)
 	}
@@ -70,27 +94,30 @@ func leaves(node *Node, arm []*Node) bool {
 	return last.Op == Trap || last.Op == Branch && last.Target != node
 }
 
-func (b *Builder) meterArm(node *Node, arm *[]*Node, after int64, position *abi.Position) int64 {
+func (b *Builder) meterArm(node *Node, arm *[]*Node, after bill, position *abi.Position) bill {
 	if leaves(node, *arm) && len(node.users) == 1 {
-		after = 0
+		after = bill{}
 	}
-	var cost int64
-	if *arm, cost = b.meterList(*arm, position); cost > maxPrepaid {
-		*arm, cost = slices.Insert(*arm, 0, b.charge(cost, false, position)), 0
+	var cost bill
+	if *arm, cost = b.meterList(*arm, position); cost.cycles > maxPrepaid {
+		*arm, cost = slices.Insert(*arm, 0, b.charge(cost, false, position)), bill{}
 	}
-	return cost + after
+	cost.addAll(after, 1)
+	return cost
 }
 
-// meterLoop returns the cycles to pay ahead: those of the whole loop if it is known to be short.
-func (b *Builder) meterLoop(loop *Node) int64 {
-	loop.Body, loop.Cost = b.meterList(loop.Body, loop.Site.Position)
-	loop.Cost += roundCost
-	if rounds := loop.Imm; rounds > 0 && rounds < maxUnchecked && rounds*loop.Cost < maxUnchecked {
-		total := rounds * loop.Cost
+// meterLoop returns the rounds to pay for ahead: all of them if the loop is known to be short.
+func (b *Builder) meterLoop(loop *Node) (round bill, rounds int64) {
+	loop.Body, round = b.meterList(loop.Body, loop.Site.Position)
+	round.add(roundCost, loop.position)
+	if rounds := loop.Imm; rounds > 0 && rounds < maxUnchecked && rounds*round.cycles < maxUnchecked {
 		loop.Cost = 0
-		return total
+		return round, rounds
 	}
-	return 0
+	if loop.Cost, loop.Site.Bill = round.cycles, round.shares; round.shares != nil {
+		loop.Site.Ahead = round.cycles
+	}
+	return bill{}, 0
 }
 
 // costOf is roughly an operation's time, in cycles of 0.3 ns. The simplest run beside the others, for free.

@@ -136,6 +136,7 @@ type Node struct {
 	// RootOffset is where the value is kept in its function's frame, or 0 if the collector never needs it.
 	RootOffset uint32
 
+	position  *abi.Position // nil unless the program is profiled
 	id        int32
 	loopDepth int32
 	live      bool

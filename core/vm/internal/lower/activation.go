@@ -50,6 +50,7 @@ func (a *activation) run(params []*ir.Node) {
 		}
 		size := a.Size()
 		a.line = code[at].Line
+		a.bill(a.position)
 		a.step(at, code[at])
 		if a.calleeOf(code[at]) == nil {
 			a.nodesLeft -= a.Size() - size
@@ -130,6 +131,13 @@ func (a *activation) position() *abi.Position {
 		}
 	}
 	return a.here
+}
+
+// bill says whose the cycles of the next nodes are.
+func (a *activation) bill(position func() *abi.Position) {
+	if a.profiled {
+		a.Line = position()
+	}
 }
 
 func (a *activation) site(service abi.Service, operand int64) *abi.Site {

@@ -49,6 +49,7 @@ func (a *activation) appendCommand(call int64) {
 	link, header := a.links[call], a.popOne()
 	args := a.pop(len(a.program.HostCalls[call].Params))
 	size := int64(len(args)) * abi.Word
+	a.bill(func() *abi.Position { return abi.HostPosition(&a.program.HostCalls[call], a.position()) })
 	a.Spend(min(link.Cost, math.MaxInt32))
 	cursor := a.GetGlobal(abi.GlobalCursors + link.Domain)
 	command := a.Cast(ir.Address, cursor)
@@ -102,12 +103,14 @@ func builtin(name string) (op ir.Op, service abi.Service) {
 		service = abi.BytesCopy
 	case "bytes.fill":
 		service = abi.BytesFill
+	case pbx.ProbeFrame, pbx.ProbeStatement:
+		service = abi.Probe
 	}
 	return op, service
 }
 
 func intrinsicEffects(intrinsic pbx.Intrinsic) (effects ir.Effects) {
-	if _, service := builtin(intrinsic.Name); service == abi.BytesCopy || service == abi.BytesFill {
+	if _, service := builtin(intrinsic.Name); service == abi.BytesCopy || service == abi.BytesFill || service == abi.Probe {
 		effects.Writes = effects.Writes.With(bytesClass)
 	}
 	effects.Collects = slices.ContainsFunc(intrinsic.Results, pbx.Type.IsReference)

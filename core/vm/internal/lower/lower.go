@@ -40,9 +40,10 @@ type Translation struct {
 }
 
 // Translate makes a module of a program. Links has an entry for each of its host calls. The base is wasm.NewModule's.
-func Translate(program *pbx.Program, layout *abi.Layout, links []Link, base uint32) (*Translation, error) {
+func Translate(program *pbx.Program, layout *abi.Layout, links []Link, base uint32, profiled bool) (*Translation, error) {
 	t := &translator{
-		program: program, layout: layout, links: links, module: wasm.NewModule(base),
+		profiled: profiled,
+		program:  program, layout: layout, links: links, module: wasm.NewModule(base),
 		helpers: map[pbx.Instruction]*function{}, constantLengths: map[int64]int64{}, origins: map[abi.Position]wire.Origin{},
 	}
 	t.numberClasses()
@@ -64,6 +65,8 @@ type translator struct {
 	links   []Link
 	module  *wasm.Module
 	builder ir.Builder
+	// profiled has each charge say which lines it is for.
+	profiled bool
 
 	functions   []*function // the program's own
 	dispatchers map[method]*function
@@ -152,6 +155,7 @@ func (t *translator) translate(f *function) {
 	if len(f.Code) > 0 {
 		a.line = f.Code[0].Line
 	}
+	a.bill(a.position)
 	params := a.Begin(f.index-1, f.params, a.position())
 	a.returnTo = a.Outermost()
 	if f.recursive {

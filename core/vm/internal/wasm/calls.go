@@ -126,12 +126,14 @@ func (e *encoder) charge(node *ir.Node) {
 		e.spend(max(node.Imm, 1))
 	}
 	if node.Site != nil {
-		e.ifSpent(func() { e.yield(node.Site) })
+		e.ifFuelBelow(0, func() { e.yield(node.Site) })
 	}
 }
 
-func (e *encoder) ifSpent(write func()) {
-	e.op(opGlobalGet, abi.GlobalFuel, opI64Const, 0, opI64GeS)
+func (e *encoder) ifFuelBelow(least int64, write func()) {
+	e.op(opGlobalGet, abi.GlobalFuel)
+	e.constant(opI64Const, least)
+	e.op(opI64GeS)
 	e.unless(write)
 }
 

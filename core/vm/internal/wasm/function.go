@@ -179,7 +179,7 @@ func (e *encoder) loop(node *ir.Node) {
 	outer, label := e.stretch, e.open(opLoop)
 	e.stretch, e.values[node.ID()].label = &stretch{loop: node}, label
 	if node.Cost > 0 {
-		e.ifSpent(func() {
+		e.ifFuelBelow(node.Site.Ahead, func() {
 			e.yield(node.Site)
 			e.branch(label)
 		})
