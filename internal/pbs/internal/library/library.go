@@ -50,6 +50,9 @@ type Library struct{ Contracts []*contract.Contract }
 
 // Files returns the source of a module such as "@sdk:gfx", or nothing if there is no such module.
 func (l Library) Files(module string) []File {
+	if !strings.Contains(module, ":") {
+		return nil
+	}
 	var files []File
 	for _, domain := range l.Contracts {
 		if text := declarations(domain, module); text != "" {

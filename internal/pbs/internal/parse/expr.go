@@ -51,10 +51,12 @@ func (p *parser) nested(parse func() ast.Expr) ast.Expr {
 
 // binary reads operators that bind at least as tightly as loosest.
 func (p *parser) binary(loosest int) ast.Expr {
+	// The left side may be in parentheses, which are not part of its own span.
+	start := p.token.Span
 	left := p.unary()
 	for p.accept(lex.As) {
 		target := p.typ()
-		left = &ast.Cast{Span: p.since(left.Where()), Value: left, Type: target}
+		left = &ast.Cast{Span: p.since(start), Value: left, Type: target}
 	}
 	for precedence(p.token.Kind) >= loosest {
 		p.note(Infix)
@@ -69,7 +71,7 @@ func (p *parser) binary(loosest int) ast.Expr {
 			// It groups to the right, so that `a else b else 0` tries each in turn.
 			right = p.nested(p.expr)
 		}
-		left = &ast.Binary{Span: p.since(left.Where()), Operator: operator.Kind, OperatorAt: operator.Span, Left: left, Right: right}
+		left = &ast.Binary{Span: p.since(start), Operator: operator.Kind, OperatorAt: operator.Span, Left: left, Right: right}
 		if operator.Kind.IsComparison() && p.token.Kind.IsComparison() {
 			p.fail(p.token.Span, "comparisons can't be chained", "write `a < b && b < c`")
 		}
@@ -80,7 +82,8 @@ func (p *parser) binary(loosest int) ast.Expr {
 func (p *parser) unary() ast.Expr {
 	p.note(Leading)
 	if !p.at(lex.Minus) && !p.at(lex.Not) && !p.at(lex.Tilde) {
-		return p.postfix(p.primary())
+		start := p.token.Span
+		return p.postfix(start, p.primary())
 	}
 	operator := p.next()
 	// The lowest int has no positive twin to negate.
@@ -91,8 +94,8 @@ func (p *parser) unary() ast.Expr {
 	return &ast.Unary{Span: p.since(operator.Span), Operator: operator.Kind, Operand: operand}
 }
 
-func (p *parser) postfix(value ast.Expr) ast.Expr {
-	for start := value.Where(); ; {
+func (p *parser) postfix(start source.Span, value ast.Expr) ast.Expr {
+	for {
 		switch {
 		case p.accept(lex.Dot):
 			if p.at(lex.Int) {
