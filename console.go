@@ -1,6 +1,7 @@
 package prometeu
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/input"
 	"github.com/prometeu-go/prometeu/core/session"
+	"github.com/prometeu-go/prometeu/core/state"
 	"github.com/prometeu-go/prometeu/core/storage"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/gfx"
@@ -143,4 +145,33 @@ func (c *Console) Close() (err error) {
 		err = errors.Join(err, c.workspace.Close())
 	}
 	return err
+}
+
+// SaveState gives the game as it is before its next frame, in the format of --save-state.
+func (c *Console) SaveState() ([]byte, error) {
+	if c.ended != nil {
+		return nil, c.ended
+	}
+	saved, err := c.session.Snapshot()
+	if err != nil {
+		return nil, c.endUnlessRefused(err)
+	}
+	return saved.Encode(), nil
+}
+
+// LoadState puts the game in a saved state. One that is damaged, or another game's, is refused, and the game goes on as it was.
+func (c *Console) LoadState(encoded []byte) error {
+	saved, err := state.Decode(encoded)
+	if c.ended != nil || err != nil {
+		return cmp.Or(c.ended, err)
+	}
+	return c.endUnlessRefused(c.session.Restore(saved))
+}
+
+func (c *Console) endUnlessRefused(err error) error {
+	if session.IsRefusal(err) {
+		return errors.New(err.Error()) // It may hold a plugin's fault, which was no Panic.
+	}
+	c.ended = classify(err)
+	return c.ended
 }

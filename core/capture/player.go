@@ -11,6 +11,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/input"
 	"github.com/prometeu-go/prometeu/core/session"
+	"github.com/prometeu-go/prometeu/core/state"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
@@ -21,9 +22,16 @@ type Player struct {
 	everyFrame
 	// Seed is the recorded game's.
 	Seed int64
+	// InputsOnly leaves the queries to the real domains, and compares nothing.
+	InputsOnly bool
 
-	path      string
-	file      *os.File
+	path string
+	// undone has the frames that a rewind took back, by their place in the file, of which passed have been read.
+	undone map[int]bool
+	passed int
+	// ahead is a record that has been read, and not yet used.
+	ahead     *wire.Record
+	ended     error
 	recording *wire.Recording
 	frame     int64 // the one being played, or -1
 
@@ -31,38 +39,71 @@ type Player struct {
 	queries []wire.Record // the frame's requests and replies still to come
 	end     wire.Record
 	hashes  [][]byte // of the frames played and not yet shown
-	shown   int64
 }
 
 // OpenReplay reads the start of a replay.
 func OpenReplay(path string) (*Player, error) {
-	file, err := os.Open(path)
+	file, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	recording, err := wire.OpenRecording(file)
+	recording, err := wire.OpenRecording(bytes.NewReader(file))
 	if err == nil && recording.Header.Kind != wire.KindReplay {
 		err = fmt.Errorf("it is a %s, not a replay; play it with prometeu plugin replay", wire.PrintableLine(recording.Header.Kind))
 	}
 	if err != nil {
-		_ = file.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return &Player{Seed: recording.Header.Seed, path: path, file: file, recording: recording, frame: -1}, nil
+	return &Player{Seed: recording.Header.Seed, path: path, undone: findUndone(file), recording: recording, frame: -1}, nil
 }
-
-// Close closes the file.
-func (p *Player) Close() error { return p.file.Close() }
 
 // IsUnfinished reports whether the replay has been played to an end that its console never wrote.
 func (p *Player) IsUnfinished() bool { return p.recording.Unfinished }
+
+// next gives the next record of the frames that were finally played.
+func (p *Player) next() (record wire.Record, err error) {
+	if p.ahead != nil {
+		record, p.ahead = *p.ahead, nil
+		return record, nil
+	}
+	for p.ended == nil {
+		if record, p.ended = p.recording.Next(); p.ended != nil {
+			break
+		}
+		isUndone := p.undone[p.passed] && record.Type != wire.RecordState
+		if record.Type == wire.RecordFrame {
+			p.passed++
+		}
+		if !isUndone && record.Type != wire.RecordRewind {
+			return record, nil
+		}
+	}
+	return wire.Record{}, p.ended
+}
+
+// TakeState gives the state that was loaded before the next frame, if one was, or io.EOF if there is no such frame.
+func (p *Player) TakeState() (*state.State, error) {
+	record, err := p.next()
+	if err != nil {
+		return nil, err
+	}
+	if record.Type != wire.RecordState {
+		p.ahead = &record
+		return nil, nil
+	}
+	var saved *state.State
+	if saved, p.ended = state.Decode(record.Data); p.ended == nil {
+		p.frame = saved.Frame - 1
+	}
+	return saved, p.ended
+}
 
 // BeginFrame reads a frame and gives its input, or io.EOF after the last.
 func (p *Player) BeginFrame(input.State) (input.State, error) {
 	p.frame++
 	p.queries = p.queries[:0]
 	for {
-		record, err := p.recording.Next()
+		record, err := p.next()
 		if err == nil && record.Type == wire.RecordInput {
 			err = p.input.DecodeBasic(record.Data)
 		} else if err == nil && record.Type == wire.RecordDevices {
@@ -89,6 +130,9 @@ func (p *Player) differs(format string, args ...any) error {
 // Query gives the recorded results of a query. Calls are matched by name and
 // version, so a replay outlives the contracts that it was made with.
 func (p *Player) Query(d *host.Domain, call int, args []wire.Value) ([]wire.Value, error) {
+	if p.InputsOnly {
+		return d.Query(call, args...)
+	}
 	c := d.Contract
 	made := func() string { return describe(c, call, args) }
 	if len(p.queries) < 2 {
@@ -134,6 +178,10 @@ func describe(c *contract.Contract, call int, args []wire.Value) string {
 
 // EndFrame checks how the frame ended: with a Trap of that code, or if it is empty without one.
 func (p *Player) EndFrame(trap fault.Code) error {
+	if p.InputsOnly {
+		p.hashes = append(p.hashes, nil)
+		return nil
+	}
 	var recorded fault.Code
 	if p.end.Type == wire.RecordTrap {
 		recorded = fault.Code(wire.PrintableLine(string(p.end.Data)))
@@ -154,9 +202,8 @@ func (p *Player) EndFrame(trap fault.Code) error {
 func (p *Player) Observe(picture session.Capture) error {
 	recorded := p.hashes[0]
 	p.hashes = p.hashes[1:]
-	p.shown++
 	if picture.Exact && len(recorded) > 0 && !bytes.Equal(recorded, recordedHash(picture)) {
-		return &session.Difference{Frame: p.shown - 1, What: "its pixels are not the recorded ones"}
+		return &session.Difference{Frame: picture.Frame, What: "its pixels are not the recorded ones"}
 	}
 	return nil
 }

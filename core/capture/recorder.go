@@ -8,6 +8,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/input"
 	"github.com/prometeu-go/prometeu/core/session"
+	"github.com/prometeu-go/prometeu/core/state"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/wire"
 )
@@ -45,6 +46,8 @@ type Recorder struct {
 	// Size adds up the input and the queries so far, in bytes.
 	Size int
 	last input.State
+	// hasJumped has the next frame note all of its input, since it doesn't follow the last.
+	hasJumped bool
 	// frames holds the records of the frames whose pixels haven't come yet. The last is being played.
 	frames [][]wire.Record
 }
@@ -61,13 +64,13 @@ func CreateReplay(path string, contracts []*contract.Contract, title string, see
 // BeginFrame notes a frame's input.
 func (r *Recorder) BeginFrame(live input.State) (input.State, error) {
 	r.frames = append(r.frames, nil)
-	if live.Basic != r.last.Basic {
+	if live.Basic != r.last.Basic || r.hasJumped {
 		r.add(wire.Record{Type: wire.RecordInput, Data: live.EncodeBasic()})
 	}
-	if live.Extended != r.last.Extended || live.Typed != "" {
+	if live.Extended != r.last.Extended || live.Typed != "" || r.hasJumped {
 		r.add(wire.Record{Type: wire.RecordDevices, Data: live.EncodeExtended()})
 	}
-	r.last = live
+	r.last, r.hasJumped = live, false
 	r.last.Take()
 	return live, nil
 }
@@ -96,6 +99,19 @@ func (r *Recorder) add(record wire.Record) {
 func (r *Recorder) Observe(picture session.Capture) error {
 	r.write(wire.Record{Type: wire.RecordFrame, Data: recordedHash(picture)})
 	return nil
+}
+
+// Loaded notes a state that the game was put in, once all earlier frames have been observed.
+func (r *Recorder) Loaded(saved *state.State) {
+	record := wire.Record{Type: wire.RecordState, Data: saved.Encode()}
+	r.Write(record)
+	r.Size += len(record.Data)
+}
+
+// Rewound notes that the game went back, once all earlier frames have been observed.
+func (r *Recorder) Rewound(frames int64) {
+	r.Write(wire.Record{Type: wire.RecordRewind, Data: binary.AppendUvarint(nil, uint64(frames))})
+	r.hasJumped = true
 }
 
 // Trapped writes the last frame. The frames before it have been observed.

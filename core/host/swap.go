@@ -259,6 +259,11 @@ func (s *Swap) takeOver() error {
 	if err := s.Advance(wire.Forever); err != nil || d.endpoint != nil {
 		return err
 	}
+	return d.revive()
+}
+
+// revive starts the plugin again, whose end was no Panic.
+func (d *Domain) revive() error {
 	if failure := d.Respawn(); failure != nil {
 		f, err := d.StartFault(failure)
 		if err != nil {

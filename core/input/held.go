@@ -31,6 +31,8 @@ type Held struct {
 	Keys      KeySet
 	Axes      [gfx.PadCount]Axes
 	Connected uint8
+	// Rewind is the console's one key that counts for as long as it is held.
+	Rewind bool
 }
 
 // SetPad takes a pad's buttons. Any numbers are safe, here and in all that follows.
@@ -88,6 +90,7 @@ func (h *Held) Merge(other Held) {
 	for word := range h.Keys {
 		h.Keys[word] |= other.Keys[word]
 	}
+	h.Rewind = h.Rewind || other.Rewind
 	h.Mouse |= other.Mouse
 	h.Connected |= other.Connected
 }

@@ -36,7 +36,8 @@ func defaultBindings() Bindings {
 		"pad1": pad("i k j l g h t y u o m b"), "pad2": {}, "pad3": {},
 		"gamepad": pad(strings.Join(ButtonNames[:], " ")),
 		"console": {"pause": {"f5", "p"}, "step": {"f6", "n"}, "screenshot": {"f7"}, "gif": {"f8"}, "stats": {"f3"},
-			"escape": {"f10", "escape"}, "mute": {"f9"}, "quieter": {"f1"}, "louder": {"f2"}},
+			"escape": {"f10", "escape"}, "mute": {"f9"}, "quieter": {"minus"}, "louder": {"equal"},
+			"save": {"f1"}, "load": {"f2"}, "slot": {"f12"}, "rewind": {"f4", "r"}},
 	}
 }
 

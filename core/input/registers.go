@@ -1,6 +1,12 @@
 package input
 
-import "github.com/prometeu-go/prometeu/sdk/gfx"
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+
+	"github.com/prometeu-go/prometeu/sdk/gfx"
+)
 
 // The pad table is a row of buttons, each with the registers down, pressed, released and hold. After the four
 // pads comes one that is never pressed, which stands for any that doesn't exist, then the mouse, then the keys.
@@ -41,7 +47,7 @@ func (r *Registers) Latch(s State) bool {
 		}
 		r.latchButtons(first, count, uint64(pad.Down), uint64(pad.Pressed), uint64(pad.Released))
 	}
-	if s.Keys != (Extended{}).Keys || r.last.Keys != s.Keys {
+	if s.Keys != (Extended{}).Keys || r.last.Keys != s.Keys || !r.isLatched {
 		for word, down := range s.Keys.Down {
 			r.latchButtons(firstKey+64*word, 64, down, s.Keys.Pressed[word], s.Keys.Released[word])
 		}
@@ -80,4 +86,43 @@ func (r *Registers) latchValues(s *State) {
 	for index := range len(s.Typed) {
 		r.Keyboard[2+index] = int64(s.Typed[index])
 	}
+}
+
+// Unlatch has the next Latch report a change, for a machine that has none of the registers yet.
+func (r *Registers) Unlatch() { r.isLatched = false }
+
+// lasting lists what one frame's registers pass on to the next: how long each button has been held, and which pads are connected.
+func (r *Registers) lasting() (values []*int64) {
+	for hold := buttonRegisters - 1; hold < len(r.Pad); hold += buttonRegisters {
+		values = append(values, &r.Pad[hold])
+	}
+	for pad := range gfx.PadCount {
+		values = append(values, &r.Device[1+pad*padValues])
+	}
+	return values
+}
+
+// Encode gives all that the next frame's registers depend on, beside its input: the pads that have gamepads, and then varints.
+func (r *Registers) Encode() []byte {
+	encoded := []byte{r.last.Connected}
+	for _, value := range r.lasting() {
+		encoded = binary.AppendVarint(encoded, *value)
+	}
+	return encoded
+}
+
+// Decode is the reverse of Encode, for new Registers.
+func (r *Registers) Decode(encoded []byte) error {
+	reader := bytes.NewReader(encoded)
+	var err error
+	r.last.Connected, err = reader.ReadByte()
+	for _, value := range r.lasting() {
+		if err == nil {
+			*value, err = binary.ReadVarint(reader)
+		}
+	}
+	if err != nil {
+		return errors.New("its input is damaged")
+	}
+	return nil
 }

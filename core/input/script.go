@@ -1,8 +1,10 @@
 package input
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -138,4 +140,14 @@ func (l *Line) readMouse(word string) error {
 	}
 	l.Pointer = &[2]int64{x, y}
 	return nil
+}
+
+// Before gives what is held, and where the pointer is, when a frame comes.
+func (s Script) Before(frame int64) (held Line) {
+	for _, at := range slices.Sorted(maps.Keys(s)) {
+		if line := s[at]; at < frame {
+			held = Line{Held: line.Held, Pointer: cmp.Or(line.Pointer, held.Pointer)}
+		}
+	}
+	return held
 }

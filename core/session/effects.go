@@ -82,6 +82,9 @@ func checkDeclaredEffects(c *contract.Contract) error {
 }
 
 func (s *Session) print(_ *host.Domain, args []wire.Value) {
+	if s.again != nil {
+		return
+	}
 	_, _ = s.stdout.WriteString(wire.Printable(args[0].Str())) // Flush reports it
 	_ = s.stdout.WriteByte('\n')
 }

@@ -40,16 +40,20 @@ type game struct {
 	loaded    bool
 	frame     int64
 	registers input.Registers
-	tables    map[string][]int64 // the registers, by the names that a game links
-	resident  residents
-	tape      Tape
-	quit      bool
+	history   history
+	// pack and names are read from the cartridge when they are first needed.
+	pack     *pack.Reader
+	names    []string
+	resident residents
+	tape     Tape
+	quit     bool
 }
 
 func (g *game) free() error {
 	if g == nil || g.machine == nil {
 		return nil
 	}
+	g.history.forget()
 	machine := g.machine
 	g.machine = nil
 	return machine.Close()
@@ -84,18 +88,8 @@ func (s *Session) Load(next Game) error {
 			d.Content = g.Cartridge.Pack()
 		}
 	}
-	g.tables = inputTables(&g.registers)
-	lengths := map[string]int{frameRegister: 1, seedRegister: 1}
-	for name, table := range g.tables {
-		lengths[name] = len(table)
-	}
 	starting := s.Host.All()
-	failures := s.Host.Start(func(*host.Domain) bool { return true }, func() {
-		g.machine, g.linkErr = vm.Load(g.Cartridge.Program, vm.Config{
-			Contracts: s.options.Contracts, Capabilities: s.Capabilities(g.Cartridge), Budget: s.options.Budget, Host: link{s},
-			Registers: lengths,
-		})
-	})
+	failures := s.Host.Start(func(*host.Domain) bool { return true }, func() { s.link(g) })
 	g.loaded = true
 	if isFirst {
 		return cmp.Or(failures...)
@@ -115,6 +109,21 @@ func (s *Session) Load(next Game) error {
 	return nil
 }
 
+func (s *Session) link(g *game) {
+	g.machine, g.linkErr = vm.Load(g.Cartridge.Program, s.configFor(g.Cartridge))
+}
+
+func (s *Session) configFor(cartridge *cart.Cartridge) vm.Config {
+	lengths := map[string]int{frameRegister: 1, seedRegister: 1}
+	for _, table := range inputTables(new(input.Registers)) {
+		lengths[table.name] = len(table.values)
+	}
+	return vm.Config{Contracts: s.options.Contracts, Capabilities: s.Capabilities(cartridge), Budget: s.options.Budget, Host: link{s}, Registers: lengths}
+}
+
+// GameFrame counts the frames of the loaded game.
+func (s *Session) GameFrame() int64 { return s.game.frame }
+
 // IsLoaded reports whether every domain has had its turn to start for a game that has not been unloaded.
 func (s *Session) IsLoaded() bool { return s.game != nil && s.game.loaded }
 
@@ -132,10 +141,16 @@ func (s *Session) Boot() error {
 		}
 	}
 	for _, d := range s.Host.Domains {
-		for index, call := range d.Contract.Calls {
-			if !call.Boot {
-				continue
-			}
+		if err := s.makeBootCalls(d); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) makeBootCalls(d *host.Domain) error {
+	for index, call := range d.Contract.Calls {
+		if call.Boot {
 			if err := s.makeBootCall(d, index); err != nil {
 				return err
 			}
@@ -149,7 +164,7 @@ func (s *Session) require(d *host.Domain) error {
 	needs := host.Needs{Calls: s.game.machine.Uses(d.Index)}
 	output, noChain := s.Output(d.Contract.Domain)
 	if noChain == nil {
-		needs.Version = output.medium.versionNeeded(s.game.Cartridge.Assets)
+		needs.Version = output.medium.versionNeeded(s.game.openPack())
 	}
 	if err := d.Require(needs); err != host.ErrOutdated {
 		return err

@@ -15,8 +15,13 @@ const (
 	keyboardRegisters = "input.keyboard"
 )
 
-func inputTables(r *input.Registers) map[string][]int64 {
-	return map[string][]int64{padRegisters: r.Pad[:], touchRegisters: r.Touch[:], deviceRegisters: r.Device[:], keyboardRegisters: r.Keyboard[:]}
+type table struct {
+	name   string
+	values []int64
+}
+
+func inputTables(r *input.Registers) [4]table {
+	return [...]table{{padRegisters, r.Pad[:]}, {touchRegisters, r.Touch[:]}, {deviceRegisters, r.Device[:]}, {keyboardRegisters, r.Keyboard[:]}}
 }
 
 // Hold changes what one display holds, or with a nil display, what a script or a program does. The game reads them all together.
@@ -30,6 +35,7 @@ func (s *Session) Hold(display *host.Domain, change func(held *input.Held)) {
 	}
 	s.options.Keymap.PressPads(&all)
 	s.Input.Hold(all)
+	s.HoldsRewind = all.Rewind
 }
 
 // Play gives the next frame a script's line.
@@ -84,6 +90,9 @@ func (s *Session) onText(_ *host.Domain, args []wire.Value)  { s.Input.Type(args
 func (s *Session) onKey(from *host.Domain, args []wire.Value) {
 	key, isDown, isRepeat := gfx.Key(args[0].Str()), args[1].Bool(), args[2].Bool()
 	hotkey := s.options.Keymap.Hotkey(key, s.ReadsKeyboard() && !s.HasAllKeys)
+	if hotkey == gfx.HotkeyRewind {
+		s.Hold(from, func(held *input.Held) { held.Rewind = isDown })
+	}
 	if hotkey == "" || !isDown {
 		s.Hold(from, func(held *input.Held) { held.SetKey(key, isDown) })
 	} else if !isRepeat || hotkey.Repeats() {

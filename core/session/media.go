@@ -1,8 +1,6 @@
 package session
 
 import (
-	"bytes"
-
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/sdk/audio"
 	"github.com/prometeu-go/prometeu/sdk/cart/pack"
@@ -66,10 +64,9 @@ func tickWith(device *host.Domain, commands []byte, frame int64) host.Ticket {
 }
 
 // versionNeeded gives the oldest contract that can read all of a pack's assets of this medium.
-func (m *medium) versionNeeded(packed []byte) (newest int) {
-	assets, err := pack.Open(bytes.NewReader(packed), int64(len(packed)))
+func (m *medium) versionNeeded(assets *pack.Reader) (newest int) {
 	var header [64]byte
-	for id := int64(1); err == nil && id <= assets.Len(); id++ {
+	for id := int64(1); id <= assets.Len(); id++ {
 		if entry := assets.Entry(id); entry.Kind == m.assets {
 			size, _ := assets.Section(entry).ReadAt(header[:], 0) // a payload may be shorter
 			newest = max(newest, m.versionOf(header[:size]))

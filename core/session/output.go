@@ -1,6 +1,7 @@
 package session
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -56,6 +57,9 @@ func (o *Output) Forget(observer Observer) {
 func (o *Output) tick(frame int64, lead int) error {
 	const smallBacklog = 256 << 10
 	slot := func(frame int64) *host.Ticket { return &o.tickets[(frame+MaxLead+1)%(MaxLead+1)] }
+	if again := o.session.again; again != nil {
+		return o.Wait(o.tickAgain(frame, again))
+	}
 	isChained := o.isChained()
 	if needsTick(o.Domain) {
 		wanted := isChained || o.wants(frame)
@@ -82,6 +86,24 @@ func (o *Output) tick(frame int64, lead int) error {
 		lead = 1
 	}
 	return o.Wait(*slot(frame - int64(min(lead, MaxLead))))
+}
+
+// tickAgain ends a past frame, which goes to no observer and down no chain. Only the picture that is asked for is waited for.
+func (o *Output) tickAgain(frame int64, again *repeat) host.Ticket {
+	isWanted := again.picture != nil && o == o.session.Picture
+	if !needsTick(o.Domain) {
+		return host.Ticket{}
+	}
+	ticket := tick(o.Domain, frame, isWanted || o.Trace != nil && o.medium != nil, func(results []wire.Value) error {
+		if o.done++; isWanted && len(results[0].Bytes) == o.medium.size {
+			*again.picture = bytes.Clone(results[0].Bytes)
+		}
+		return nil
+	})
+	if !isWanted && o.Backlog() < 1<<20 {
+		return host.Ticket{}
+	}
+	return ticket
 }
 
 // wants is always true for a traced domain, since a trace's captures are what a plugin is later compared with.

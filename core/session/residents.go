@@ -81,3 +81,16 @@ func (s *Session) dropAsset(_ *host.Domain, args []wire.Value) {
 	delete(resident.sizes, key)
 	key.domain.DropAsset(key.id)
 }
+
+// set counts all of a domain's assets anew.
+func (r *residents) set(d *host.Domain, assets map[int64][]byte) {
+	for key, size := range r.sizes {
+		if key.domain == d {
+			r.total -= size
+			delete(r.sizes, key)
+		}
+	}
+	for id, data := range assets {
+		r.sizes[residentKey{d, id}], r.total = len(data), r.total+len(data)
+	}
+}

@@ -5,6 +5,7 @@
 // those: the shell for a player, package prometeu for a Go program, and Observers for captures.
 //
 // A game goes Load, Boot, Step, Step, ..., Unload. To follow a frame, read step.go and then link.go.
+// snapshot.go saves and loads a game, history.go rewinds it, and replace.go gives it new code.
 // Like its host, a session belongs to one goroutine.
 package session
 
@@ -46,6 +47,8 @@ type Options struct {
 	Budget int64
 	// Deny lists capabilities to withhold.
 	Deny []string
+	// Rewind keeps each game's last minute, for the method of that name.
+	Rewind bool
 	// Keymap is nil for the usual keys.
 	Keymap *input.Keymap
 	// Stdout is given the game's printed lines.
@@ -78,6 +81,8 @@ type Session struct {
 	Input input.State
 	// HasAllKeys gives the console its keys back from a game that reads the keyboard, as a crash screen needs.
 	HasAllKeys bool
+	// HoldsRewind says that the player holds the key for that.
+	HoldsRewind bool
 	// Lead is how many frames the pipelined domains may fall behind the game, up to MaxLead.
 	// At 0, a frame's captures have been observed when Step returns.
 	Lead int
@@ -89,6 +94,8 @@ type Session struct {
 	// held is what the player holds on each display. The game reads all of them together.
 	held map[*host.Domain]input.Held
 	game *game // nil until the first Load
+	// again is nil unless a past frame is being run again.
+	again *repeat
 	// frame counts the frames that the VM has finished, through all games.
 	frame int64
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/host"
+	"github.com/prometeu-go/prometeu/core/input"
 	"github.com/prometeu-go/prometeu/core/vm"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/wire"
@@ -21,14 +22,27 @@ type Cost struct {
 
 // Step runs one frame: it latches the input, runs function 0, and ticks the domains.
 // A Trap comes back as a *fault.Fault, and the end of a replay as io.EOF. After any error the game is over.
-func (s *Session) Step() (Cost, error) {
-	g, start := s.game, time.Now()
-	if err := s.latchInput(); err != nil {
-		return Cost{}, err
+func (s *Session) Step() (cost Cost, err error) {
+	g, frame := s.game, pastFrame{input: s.Input.Take()}
+	if s.options.Rewind {
+		frame.exports, err = s.remember()
 	}
+	if g.tape != nil && err == nil {
+		frame.input, err = g.tape.BeginFrame(frame.input)
+	}
+	if err == nil {
+		cost, err = s.runFrame(frame.input)
+	}
+	if s.options.Rewind && err == nil {
+		g.history.add(frame)
+	}
+	return cost, err
+}
+
+func (s *Session) runFrame(state input.State) (Cost, error) {
+	g, start := s.game, time.Now()
 	g.resident.handed = 0
-	g.machine.SetRegisters(frameRegister, []int64{g.frame})
-	if err := s.checkTape(g.machine.Frame()); err != nil {
+	if err := s.checkTape(g.run(state)); err != nil {
 		return Cost{}, err
 	}
 	cost := Cost{g.machine.Stats(), time.Since(start)}
@@ -40,25 +54,10 @@ func (s *Session) Step() (Cost, error) {
 	return cost, s.Flush()
 }
 
-func (s *Session) latchInput() (err error) {
-	g, state := s.game, s.Input.Take()
-	if g.tape != nil {
-		if state, err = g.tape.BeginFrame(state); err != nil {
-			return err
-		}
-	}
-	if g.registers.Latch(state) {
-		for name, table := range g.tables {
-			g.machine.SetRegisters(name, table)
-		}
-	}
-	return nil
-}
-
 // checkTape gives the way that a frame ended, unless the tape says that it should have ended otherwise.
 func (s *Session) checkTape(ending error) error {
 	tape := s.game.tape
-	if tape == nil {
+	if tape == nil || s.again != nil {
 		return ending
 	}
 	f, isFault := errors.AsType[*fault.Fault](ending)

@@ -16,13 +16,20 @@ import (
 type game struct {
 	cartridge *cart.Cartridge
 	workspace *storage.Workspace // nil without a disk
+	isBooted  bool
 
 	// Either of these ends the game when its frame ends, as does its own quit.
 	escaped bool
 	next    *cart.Cartridge
+	// isReloaded says that next is this game, rebuilt.
+	isReloaded bool
 }
 
 func (s *Shell) isGameOver() bool { return s.game.escaped || s.game.next != nil || s.session.HasQuit() }
+
+func (s *Shell) isRunOver() bool {
+	return s.options.Frames >= 0 && s.session.Frame() >= s.options.Frames
+}
 
 // play runs one game to its end, and gives the cartridge to play next, if any.
 func (s *Shell) play(cartridge *cart.Cartridge) (*cart.Cartridge, error) {
@@ -38,7 +45,7 @@ func (s *Shell) play(cartridge *cart.Cartridge) (*cart.Cartridge, error) {
 		s.reportDamagedCartridge(err)
 		return home, nil
 	}
-	if err != nil || s.session.Frame() == s.options.Frames {
+	if err != nil || s.isRunOver() {
 		return nil, err
 	}
 	if s.game.next == nil && s.isGameOver() && cartridge != home {
@@ -50,6 +57,10 @@ func (s *Shell) play(cartridge *cart.Cartridge) (*cart.Cartridge, error) {
 // boot gives a cartridge its files and its domains, and readies it for frame 0.
 func (s *Shell) boot(cartridge *cart.Cartridge) error {
 	isFirst := s.game == nil
+	if !isFirst && s.game.isReloaded {
+		s.scriptStart = s.session.Frame()
+		s.seekScript()
+	}
 	s.game = &game{cartridge: cartridge}
 	s.setPaused(false)
 	s.overlay.setTitle(cartridge.Manifest.Title)
@@ -76,13 +87,20 @@ func (s *Shell) boot(cartridge *cart.Cartridge) error {
 		return err
 	}
 	defer s.publishStatus() // booting may put a renderer in
-	return s.session.Boot()
+	if err := s.session.Boot(); err != nil {
+		return err
+	}
+	s.game.isBooted = true
+	s.overlay.setHurried(s.options.Paced && !s.isPaced())
+	return s.loadFirstState()
 }
 
 func (s *Shell) chooseSeed() int64 {
 	switch {
 	case s.outputs.player != nil:
 		return s.outputs.player.Seed
+	case s.options.State != nil:
+		return s.options.State.Seed
 	case s.options.Seed != nil:
 		return *s.options.Seed
 	}

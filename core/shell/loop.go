@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"io"
 
 	"github.com/prometeu-go/prometeu/sdk/gfx"
@@ -9,11 +10,17 @@ import (
 // loop runs frames until the game or the run is over.
 func (s *Shell) loop() error {
 	s.clock.restart()
-	for s.session.Frame() != s.options.Frames && !s.isGameOver() {
+	for !s.isGameOver() {
+		if err := cmp.Or(s.followReplay(), s.saveDueStates()); err != nil {
+			return err
+		}
+		if s.isRunOver() {
+			break
+		}
 		if err := s.awaitFrame(); err != nil {
 			return err
 		}
-		if s.isGameOver() {
+		if s.isGameOver() || s.isRunOver() {
 			break
 		}
 		if err := s.runFrame(); err == io.EOF {
@@ -35,14 +42,20 @@ func (s *Shell) awaitFrame() error {
 		if err != nil || s.isGameOver() {
 			return err
 		}
-		if s.clock.startFrame(s.options.Paced) {
+		isDue := s.clock.startFrame(s.isPaced())
+		if !isDue && !s.clock.paused {
+			continue
+		}
+		if isRewinding, err := s.rewindByKey(); err != nil {
+			return err
+		} else if isDue && !isRewinding {
 			return s.swaps.beforeFrame()
 		}
 	}
 }
 
 func (s *Shell) runFrame() error {
-	if line, isScripted := s.outputs.script[s.session.Frame()]; isScripted {
+	if line, isScripted := s.outputs.script[s.session.Frame()-s.scriptStart]; isScripted {
 		s.session.Play(line)
 	}
 	cost, err := s.session.Step()
@@ -52,7 +65,7 @@ func (s *Shell) runFrame() error {
 	s.overlay.frameDrawn()
 	s.outputs.endFrame()
 	s.remote.frame.Store(s.session.Frame())
-	s.stats.add(cost, s.options.Paced && s.clock.late())
+	s.stats.add(cost, s.isPaced() && s.clock.late())
 	if s.overlay.stats != "" && (s.stats.isStale() || s.clock.paused) {
 		s.overlay.stats = s.stats.recent()
 	}
@@ -61,7 +74,7 @@ func (s *Shell) runFrame() error {
 
 // handleEvents serves the user between frames, and on a crash screen: other goroutines' requests, swaps and keys.
 func (s *Shell) handleEvents() error {
-	for len(s.remote.requests) > 0 {
+	for len(s.remote.requests) > 0 && s.failure == nil {
 		(<-s.remote.requests)()
 	}
 	s.beginRequestedSwaps()
@@ -72,10 +85,16 @@ func (s *Shell) handleEvents() error {
 	if err := s.session.Host.AdvanceSwaps(); err != nil {
 		return err
 	}
-	for _, key := range s.hotkeys {
+	// Acting on one may wait for a plugin, and so bring more.
+	for len(s.hotkeys) > 0 {
+		key := s.hotkeys[0]
+		s.hotkeys = s.hotkeys[1:]
 		s.pressHotkey(key)
 	}
-	s.hotkeys = s.hotkeys[:0]
+	if failure := s.failure; failure != nil {
+		s.failure = nil
+		return failure
+	}
 	if err := s.checkClosing(); err != nil {
 		return err
 	}
@@ -128,6 +147,12 @@ func (s *Shell) pressHotkey(key gfx.Hotkey) {
 		s.overlay.notify("Clip taken")
 	case gfx.HotkeyMute, gfx.HotkeyQuieter, gfx.HotkeyLouder:
 		s.overlay.changeVolume(key)
+	case gfx.HotkeySave, gfx.HotkeyLoad, gfx.HotkeySlot:
+		if !s.options.Shipped || s.options.Rewind {
+			s.pressStateKey(key)
+		}
+	case gfx.HotkeyRewind:
+		s.tappedRewind = s.screens == 0
 	case gfx.HotkeyEscape:
 		question := "Press Esc again to quit"
 		if s.session.ReadsKeyboard() {

@@ -8,6 +8,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/input"
 	"github.com/prometeu-go/prometeu/core/session"
+	"github.com/prometeu-go/prometeu/core/state"
 	"github.com/prometeu-go/prometeu/core/storage"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/contract"
@@ -55,6 +56,16 @@ type Options struct {
 	GamepadMappings string
 	// Attenuation is how far the player has turned the sound down, from 0 to 100 percent.
 	Attenuation int
+
+	// State, if set, is where the first game starts from, and Frames then counts from there. States are to be saved.
+	State  *state.State
+	States []ScheduledState
+	// Rewind keeps each game's last minute. In a game that is Shipped, it also turns on the keys for states.
+	Rewind bool
+	// Until, unless it is 0, is the frame to fast-forward Files.Replay to, where the player takes over.
+	Until int64
+	// InputsOnly takes nothing from the replay but its seed and its input.
+	InputsOnly bool
 
 	// Seed is nil for a random one in each game.
 	Seed   *int64

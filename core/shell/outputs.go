@@ -69,6 +69,7 @@ func (o *outputs) open() (err error) {
 		if o.player, err = capture.OpenReplay(files.Replay); err != nil {
 			return err
 		}
+		o.player.InputsOnly = o.options.InputsOnly
 	}
 	if files.Hashes != "" {
 		if o.hashes, err = capture.Create(files.Hashes); err != nil {
@@ -148,10 +149,8 @@ func (o *outputs) endGame() error {
 
 func (o *outputs) close() (err error) {
 	o.saving.Wait()
-	if o.player != nil {
-		if err = o.player.Close(); o.player.IsUnfinished() {
-			o.options.Log.Info("the replay ends here: the console that recorded it was stopped without warning")
-		}
+	if o.player != nil && o.player.IsUnfinished() {
+		o.options.Log.Info("the replay ends here: the console that recorded it was stopped without warning")
 	}
 	if o.hashes != nil {
 		err = errors.Join(err, o.hashes.Close())

@@ -24,6 +24,8 @@ type overlay struct {
 	icon            []byte
 	gamepadMappings string
 	paused          bool
+	// The sound is held too while the game is rewound, or hurried through a replay.
+	isRewinding, isHurried bool
 	// volume is in percent.
 	volume  int
 	isMuted bool
@@ -55,6 +57,22 @@ func (o *overlay) setIcon(icon []byte) {
 func (o *overlay) setPaused(paused bool) {
 	o.paused = paused
 	o.sendPause()
+}
+
+// setRewinding keeps the last frame on the display, until the game draws another.
+func (o *overlay) setRewinding(isRewinding bool) {
+	if isRewinding != o.isRewinding {
+		o.isRewinding, o.showsLastFrame = isRewinding, true
+		o.sendPicture()
+		o.sendPause()
+	}
+}
+
+func (o *overlay) setHurried(isHurried bool) {
+	if isHurried != o.isHurried {
+		o.isHurried = isHurried
+		o.sendPause()
+	}
 }
 
 // setCover covers the game, or with nil gives it back.
@@ -110,7 +128,9 @@ func (o *overlay) panels() screen.Panels {
 		o.notice = ""
 	}
 	panels := screen.Panels{Stats: o.stats, Problem: o.problem, Notice: o.notice}
-	if panels.Notice == "" && o.paused {
+	if o.isRewinding {
+		panels.Notice = "Rewinding"
+	} else if panels.Notice == "" && o.paused {
 		panels.Notice = "Paused"
 	}
 	return panels
@@ -161,7 +181,7 @@ func tellDevices(output *session.Output, call int, command []byte) {
 
 func (o *overlay) sendPause() {
 	var batch audio.Batch
-	batch.Pause(o.paused || o.cover != nil)
+	batch.Pause(o.paused || o.cover != nil || o.isRewinding || o.isHurried)
 	tellDevices(o.sound, audio.CallPause, batch)
 }
 

@@ -25,7 +25,7 @@ func (r *remote) open() {
 
 // Reload starts a rebuilt game in place of the running one, in the same window. Any goroutine may call it.
 func (s *Shell) Reload(cartridge *cart.Cartridge) {
-	s.betweenFrames(func() { s.game.next, s.overlay.problem = cartridge, "" })
+	s.betweenFrames(func() { s.reload(cartridge) })
 }
 
 // ShowProblem shows why a rebuild failed, over the game, until the next Reload. Any goroutine may call it.

@@ -48,6 +48,12 @@ type Shell struct {
 	hotkeys       []gfx.Hotkey // pressed, and not yet acted on
 	closing       bool         // the user closed the window
 	closedMirrors []*host.Domain
+	slots         slots
+	tappedRewind  bool
+	// scriptStart is the frame from which the script's own count.
+	scriptStart int64
+	// failure is what went wrong in a request from another goroutine, and ends the game.
+	failure error
 	// screens counts the crash screens that wait for the player, one within another.
 	screens int
 	// draining says that the run is over, and only waits for what was already sent.
@@ -63,7 +69,7 @@ func New(ctx context.Context, options Options) (*Shell, error) {
 	var err error
 	s.session, err = session.New(ctx, session.Options{
 		Contracts: options.Contracts, Plugins: options.Plugins, Chains: options.Chains, Renderers: options.Renderers,
-		StandIn: options.StandIn, Stdout: options.Stdout, Log: options.Log,
+		StandIn: options.StandIn, Rewind: options.Rewind, Stdout: options.Stdout, Log: options.Log,
 		Library: options.Folders.Library, Budget: options.Budget, Deny: options.Deny, Keymap: options.Keymap,
 		Hooks: session.Hooks{
 			Panic: s.recoverDomain, Replaced: s.pluginReplaced, Waiting: s.beginRequestedSwaps, LongFrame: s.duringLongFrame,
@@ -102,6 +108,9 @@ func (s *Shell) Run(cartridge *cart.Cartridge) (*fault.Report, error) {
 	closeErr := s.session.Close()
 	if err == errQuit || err == errHalted {
 		err = nil
+	}
+	for _, missed := range s.options.States {
+		s.options.Log.Warn(fmt.Sprintf("%s is not written, since the game never came to frame %d", missed.Path, missed.Frame))
 	}
 	s.report.Frames = s.session.FramesDone()
 	// The report has no outcome for an ordinary error, and "ok" would be a lie.

@@ -27,12 +27,13 @@ type Folders struct {
 	Domains  string // holds a folder for each domain beyond the five that asks for one
 	Captures string // screenshots and clips taken by key
 	Crashes  string // reports and replays of Traps in live play
+	States   string
 }
 
 // In gives the folders within a data folder.
 func In(data string) Folders {
 	inside := func(name string) string { return filepath.Join(data, name) }
-	return Folders{inside("saves"), inside("library"), inside("domains"), inside("captures"), inside("crashes")}
+	return Folders{inside("saves"), inside("library"), inside("domains"), inside("captures"), inside("crashes"), inside("states")}
 }
 
 // A Request says what one game needs.
@@ -82,12 +83,7 @@ func (w *Workspace) place(c *contract.Contract) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-		if err != nil {
-			return "", err
-		}
-		_, err = io.Copy(file, w.request.Cartridge.Pack())
-		return path, errors.Join(err, file.Close())
+		return path, w.WritePack(w.request.Cartridge)
 	}
 	folder, err := w.folderOf(c)
 	if err != nil {
@@ -103,6 +99,16 @@ func (w *Workspace) place(c *contract.Contract) (string, error) {
 	}
 	w.Console = w.lease.Console()
 	return folder, nil
+}
+
+// WritePack puts a cartridge's pack in the file that the assets plugin is given.
+func (w *Workspace) WritePack(cartridge *cart.Cartridge) error {
+	file, err := os.OpenFile(filepath.Join(w.scratch, cart.AssetsFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, cartridge.Pack())
+	return errors.Join(err, file.Close())
 }
 
 func (w *Workspace) folderOf(c *contract.Contract) (folder string, err error) {

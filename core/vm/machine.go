@@ -14,6 +14,7 @@ import (
 
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
+	"github.com/prometeu-go/prometeu/core/vm/internal/graph"
 	"github.com/prometeu-go/prometeu/core/vm/internal/heap"
 	"github.com/prometeu-go/prometeu/core/vm/internal/lower"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
@@ -63,6 +64,7 @@ type Stats struct {
 type Machine struct {
 	config  Config
 	program *pbx.Program
+	encoded []byte
 	links   []lower.Link
 	layout  *abi.Layout
 	sites   []*abi.Site
@@ -70,6 +72,10 @@ type Machine struct {
 	engine  *engine
 	memory  abi.Memory
 	heap    *heap.Heap
+
+	// graph is made when it is first needed.
+	graph      *graph.Program
+	valuesSize int
 
 	// The service in progress.
 	site      *abi.Site
@@ -95,7 +101,7 @@ func Load(encoded []byte, config Config) (*Machine, error) {
 	if err != nil {
 		return nil, badBytecode(err)
 	}
-	m := &Machine{config: config, program: program, liveRoots: map[*abi.Site][]uint32{}}
+	m := &Machine{config: config, program: program, encoded: encoded, liveRoots: map[*abi.Site][]uint32{}}
 	if err := m.link(); err != nil {
 		return nil, err
 	}

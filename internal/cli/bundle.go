@@ -25,6 +25,7 @@ type bundleJob struct {
 	contracts play.ContractFiles
 	// choices are the plugins to carry, with their settings and grants.
 	choices config.Options
+	rewinds bool
 }
 
 // approve checks the outputs, and then signs the cartridge, so a refused command makes no key. It comes before any writing.
@@ -83,6 +84,7 @@ the flags of run, and each plugin is still a separate process.
 	}
 	cmd.Flags().StringVarP(&job.out, "output", "o", "", "the `file` to write, or the folder for a web page")
 	cmd.Flags().StringVar(&targetName, "target", "", "where the game will play: web, or a `target` such as windows/amd64")
+	cmd.Flags().BoolVar(&job.rewinds, "rewind", false, "let players rewind, and save and load states")
 	job.contracts.Register(cmd)
 	job.key.register(cmd)
 	plugins.RegisterUse(cmd.Flags())

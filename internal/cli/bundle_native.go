@@ -23,6 +23,9 @@ func bundleNative(job *bundleJob) error {
 			return err
 		}
 	}
+	if job.rewinds {
+		contents.Data[bundle.Rewind] = nil
+	}
 	if err := carryPlugins(contents, job); err != nil {
 		return err
 	}

@@ -30,6 +30,7 @@ func bundleWeb(job *bundleJob) error {
 	if err != nil {
 		return err
 	}
+	site.Rewind = job.rewinds
 	return write(site)
 }
 

@@ -21,7 +21,7 @@ func newNewCommand() *cobra.Command {
 empty folder. The game takes the folder's name, and gets a random app_id, which
 its saves are kept under.`,
 		Example: `  prometeu new my-game
-  prometeu run my-game --watch`,
+  prometeu run my-game --hot`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "" {
@@ -38,7 +38,7 @@ its saves are kept under.`,
 				return err
 			}
 			_, err = fmt.Fprintf(cmd.OutOrStdout(),
-				"Made %s\nIn that folder, run 'prometeu run --watch' and edit src/main.pbs.\n", wire.Printable(folder))
+				"Made %s\nIn that folder, run 'prometeu run --hot' and edit src/main.pbs.\n", wire.Printable(folder))
 			return err
 		},
 	}

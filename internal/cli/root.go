@@ -16,7 +16,7 @@ func newRootCommand() *cobra.Command {
 mid-game without losing a frame. By itself it shows the hub, where you pick a
 cartridge from your library; the flags of run apply to it too.`,
 		Example: `  prometeu run                # the demo
-  prometeu new my-game && prometeu run my-game --watch
+  prometeu new my-game && prometeu run my-game --hot
   prometeu swap gfx term      # while a game runs`,
 	}
 	root.Version = longVersion()
@@ -26,6 +26,7 @@ cartridge from your library; the flags of run apply to it too.`,
 		newRunCommand(),
 		newPsCommand(),
 		newSwapCommand(), newPlugCommand(), newUnplugCommand(),
+		newStateCommand(), newRewindCommand(),
 		newAsmCommand(),
 		newBuildCommand(),
 		newBundleCommand(),

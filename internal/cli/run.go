@@ -19,13 +19,14 @@ import (
 )
 
 const keysHelp = `Keys: arrows, Z, X, A, S, Q, W, Enter and Backspace are the pad. P pauses, N steps
-a frame, F3 shows costs, F7 saves a screenshot, F8 a GIF, and Esc quits.`
+a frame, F4 rewinds, F1 saves a state and F2 loads it, F3 shows costs, F7 saves a
+screenshot, F8 a GIF, and Esc quits.`
 
 // A run is a console that can also build its game, and follow the game's files.
 type run struct {
 	*play.Run
-	watching bool
-	web      webFlags
+	watching, isHot bool
+	web             webFlags
 	// builds gives the game again whenever it changes, with --watch.
 	builds <-chan watch.Build
 }
@@ -51,7 +52,7 @@ func (r *run) play(cartridge *cart.Cartridge) error {
 
 func newRunCommand() *cobra.Command {
 	var flags play.Flags
-	var watching bool
+	var watching, isHot bool
 	var web webFlags
 	cmd := &cobra.Command{
 		Use:   "run [PATH]",
@@ -61,7 +62,7 @@ the project here, or else the demo.
 
 ` + keysHelp,
 		Example: `  prometeu run
-  prometeu run my-game --watch
+  prometeu run my-game --hot
   prometeu run my-game --web --watch
   prometeu run game.pmc --use gfx=term --recover
   prometeu run --headless --frames 600 --screenshot last.png --wav sound.wav`,
@@ -74,9 +75,10 @@ the project here, or else the demo.
 			if err != nil {
 				return err
 			}
-			r.watching, r.web = watching, web
+			r.watching, r.isHot, r.web = watching || isHot, isHot, web
 			if len(args) == 0 && !project.Exists(".") {
 				r.Options.Unseen = r.playUnseen
+				r.RewindByDefault()
 				return r.playEmbedded(games.Demo())
 			}
 			return r.playPath(append(args, ".")[0])
@@ -84,8 +86,11 @@ the project here, or else the demo.
 	}
 	flags.Register(cmd)
 	cmd.Flags().BoolVar(&watching, "watch", false, "reload when the game's files change, and swap in a plugin when it is rebuilt")
+	cmd.Flags().BoolVar(&isHot, "hot", false, "as --watch, but the game goes on with its values as they are")
 	web.register(cmd)
 	cmd.MarkFlagsMutuallyExclusive("replay", "watch")
+	cmd.MarkFlagsMutuallyExclusive("replay", "hot")
+	cmd.MarkFlagsMutuallyExclusive("web", "hot")
 	return cmd
 }
 
@@ -109,7 +114,7 @@ func addHub(root *cobra.Command) {
 }
 
 func (r *run) buildOptions() project.Options {
-	return project.Options{Contracts: r.Options.Contracts, Progress: importProgress(r.Stderr)}
+	return project.Options{Contracts: r.Options.Contracts, Hot: r.isHot, Progress: importProgress(r.Stderr)}
 }
 
 func (r *run) playEmbedded(files fs.FS) error {
@@ -124,6 +129,9 @@ func (r *run) playPath(path string) error {
 	game, err := project.Open(path, r.buildOptions())
 	if err != nil {
 		return err
+	}
+	if game.Kind != project.Cartridge {
+		r.RewindByDefault()
 	}
 	// Only a build tells which files the game's maps read, and no output may land on those.
 	cartridge, diagnostics, buildErr := game.Build()

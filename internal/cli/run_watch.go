@@ -91,6 +91,8 @@ func (r *run) watch(console *shell.Shell) (w *watcher, err error) {
 		for build := range r.builds {
 			if problem := r.reportRebuild(build); problem != "" {
 				console.ShowProblem(problem)
+			} else if r.isHot {
+				console.ReloadHot(build.Cartridge)
 			} else {
 				console.Reload(build.Cartridge)
 			}

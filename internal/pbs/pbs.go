@@ -49,6 +49,8 @@ type Input struct {
 	Assets []Asset
 	// OnAssetUse, if set, is told each asset that the source names.
 	OnAssetUse func(id int64)
+	// Hot builds a program that can take over from another in mid-game, and then sets only the globals that are new.
+	Hot bool
 	// Contracts give the @sdk: modules their services. Nil means the five built-in domains.
 	Contracts []*contract.Contract
 }
@@ -87,6 +89,9 @@ func compile(input Input, sources *source.Set, report *diag.List) *Program {
 	tasks.Rewrite(checked, report)
 	if report.Failed() {
 		return nil
+	}
+	if input.Hot {
+		emit.Guard(checked)
 	}
 	code := emit.Program(checked, report)
 	if report.Failed() {

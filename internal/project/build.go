@@ -88,7 +88,7 @@ func (p *Project) contracts() []*contract.Contract {
 }
 
 func (p *Project) compile(input pbs.Input) (*pbs.Program, pbs.Diagnostics) {
-	input.Contracts = p.contracts()
+	input.Contracts, input.Hot = p.contracts(), p.options.Hot
 	return pbs.Compile(input)
 }
 

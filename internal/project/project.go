@@ -32,6 +32,8 @@ var ErrBuildFailed = errors.New("the build failed")
 type Options struct {
 	// Contracts are all the domains that a game may call; nil means the five built in.
 	Contracts []*contract.Contract
+	// Hot is for --hot: see pbs.Input.
+	Hot bool
 	// Progress, if set, is told how many of the assets' files are done, starting with none.
 	Progress func(done, total int)
 }

@@ -43,6 +43,8 @@ var scripts = []string{"screen.js", "sound.js", "input.js", "storage.js", "main.
 
 // A Site is one game with the runtime that plays it.
 type Site struct {
+	// Rewind lets players rewind, and keep states until the page is closed.
+	Rewind    bool
 	cartridge *cart.Cartridge
 	// The contents of its files.
 	game, runtime, loader, notices []byte
@@ -76,7 +78,7 @@ func NewSite(runtime runtimes.Runtime, cartridge *cart.Cartridge) (*Site, error)
 		failure = cmp.Or(failure, err)
 		return contents
 	}
-	site := &Site{cartridge, game.Bytes(), read(RuntimeFile), read(loaderFile), read(NoticesFile)}
+	site := &Site{false, cartridge, game.Bytes(), read(RuntimeFile), read(loaderFile), read(NoticesFile)}
 	return site, failure
 }
 
@@ -89,6 +91,7 @@ type pageData struct {
 	Size          int
 	// Builds is where a server tells of new builds, if one does.
 	Builds         string
+	Rewind         bool
 	Style          template.CSS
 	Loader, Script template.JS
 }
@@ -97,7 +100,7 @@ func (s *Site) render(data pageData) ([]byte, error) {
 	data.Title, data.Size, data.Loader = s.cartridge.Manifest.Title, len(s.runtime)+len(s.game), template.JS(s.loader)
 	// With no icon, an empty one keeps the browser from asking the host's root for it.
 	data.Icon = template.URL(dataAddress("image/png", s.cartridge.Icon))
-	data.Style = template.CSS(pageText("style.css"))
+	data.Style, data.Rewind = template.CSS(pageText("style.css")), s.Rewind
 	for _, name := range scripts {
 		data.Script += template.JS(pageText(name))
 	}

@@ -110,3 +110,23 @@ func decodeNote(record []byte) (n note, valid bool) {
 	n.asset = int64(le.Uint64(record[16:]))
 	return n, n.kind == sampled
 }
+
+// Renumber gives a checkpoint for another build of a game, whose assets have other ids. What is damaged in it stays so.
+func Renumber(checkpoint []byte, renumber func(asset int64) int64) []byte {
+	if len(checkpoint) < checkpointHeaderSize+noteSize {
+		return checkpoint
+	}
+	checkpoint = slices.Clone(checkpoint)
+	rest, isExtended := checkpoint[checkpointHeaderSize:], le.Uint32(checkpoint) > 1
+	if isExtended {
+		rest = rest[2:]
+	}
+	for len(rest) >= noteSize {
+		n, _ := decodeNote(rest)
+		le.PutUint64(rest[16:], uint64(renumber(n.asset)))
+		if rest = rest[noteSize:]; isExtended {
+			rest, _ = n.readExtension(rest)
+		}
+	}
+	return checkpoint
+}

@@ -31,16 +31,19 @@ type outputMixer struct {
 	output  Output
 	active  bool
 	volume  int64
+	paused  bool
 	written []int16
 	problem string
 }
 
 func (o *outputMixer) Heard() ([]byte, string) { return AppendSamples(nil, o.written), o.problem }
 
+func (o *outputMixer) Pause(paused bool) { o.paused = paused }
+
 func (o *outputMixer) MasterVolume(volume int64) { o.volume = o.level("volume", volume) }
 
 func (o *outputMixer) Tick(frame int64, capture bool) []byte {
-	if !o.active {
+	if !o.active || o.paused {
 		return o.Mixer.Tick(frame, capture)
 	}
 	samples := o.MixFrame()

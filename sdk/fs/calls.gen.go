@@ -100,6 +100,22 @@ type Calls interface {
 	Tick(frame int64)
 }
 
+// ExportCall is a call that an implementation of Calls may leave out.
+type ExportCall interface {
+	// For a save state: gives the open files with their contents, unless those are over 8 MiB. It is
+	// empty until a file has been opened, and otherwise JSON: `{"version": 1, "serial": 3, "files":
+	// [{"handle": 2, "mode": 1, "path": "slot/1", "failure": 0, "content": "BASE64"}]}`.
+	Export() (ok bool, state []byte)
+}
+
+// ImportCall is a call that an implementation of Calls may leave out.
+type ImportCall interface {
+	// Replaces the open files with those of an `export`, which is untrusted. It changes no save, and
+	// nothing at all if it isn't `ok`. A plugin has both calls or neither; without them, its open files
+	// stay as they are when a state is loaded.
+	Import(state []byte) (ok bool)
+}
+
 // The calls' indices in the contract.
 const (
 	CallOpen   = 0
@@ -110,7 +126,9 @@ const (
 	CallSize   = 5
 	CallList   = 6
 	CallDelete = 7
-	CallTick   = 8
+	CallExport = 8
+	CallImport = 9
+	CallTick   = 10
 )
 
 // Bind makes an implementation ready for a plugin's Open to return.
@@ -145,12 +163,24 @@ func Bind(calls Calls) plugin.Handler {
 		case CallDelete:
 			status := calls.Delete(args[0].Str())
 			return []wire.Value{wire.Int(int64(status))}
+		case CallExport:
+			ok, state := calls.(ExportCall).Export()
+			return []wire.Value{wire.Bool(ok), wire.Bytes(state)}
+		case CallImport:
+			ok := calls.(ImportCall).Import(args[0].Bytes)
+			return []wire.Value{wire.Bool(ok)}
 		case CallTick:
 			calls.Tick(args[0].Int)
 		}
 		return nil
 	}
 	handler := plugin.Handler{Contract: Contract(), State: calls, Command: command, Query: query}
+	if _, has := calls.(ExportCall); !has {
+		handler.Omitted = append(handler.Omitted, CallExport)
+	}
+	if _, has := calls.(ImportCall); !has {
+		handler.Omitted = append(handler.Omitted, CallImport)
+	}
 	return handler
 }
 

@@ -42,13 +42,18 @@ const (
 	HotkeyStats      Hotkey = "stats"      // F3
 	HotkeyEscape     Hotkey = "escape"     // F10 or Esc
 	HotkeyMute       Hotkey = "mute"       // F9
-	HotkeyQuieter    Hotkey = "quieter"    // F1
-	HotkeyLouder     Hotkey = "louder"     // F2
+	HotkeyQuieter    Hotkey = "quieter"    // -
+	HotkeyLouder     Hotkey = "louder"     // =
+	HotkeySave       Hotkey = "save"       // F1
+	HotkeyLoad       Hotkey = "load"       // F2
+	HotkeySlot       Hotkey = "slot"       // F12
+	HotkeyRewind     Hotkey = "rewind"     // F4 or R
 )
 
 // Hotkeys lists them.
 var Hotkeys = []Hotkey{
 	HotkeyPause, HotkeyStep, HotkeyScreenshot, HotkeyGIF, HotkeyStats, HotkeyEscape, HotkeyMute, HotkeyQuieter, HotkeyLouder,
+	HotkeySave, HotkeyLoad, HotkeySlot, HotkeyRewind,
 }
 
 // Repeats reports whether holding the key presses it again and again.

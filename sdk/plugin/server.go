@@ -158,7 +158,8 @@ func (s *Server) call(request *wire.Request) error {
 		s.reply.Results = s.handler.Query(query, request.Args)
 	}
 	s.reply.Effects = s.session.effects
-	if s.handler.Contract.CheckpointsAfter(query) {
+	// A call with nothing in it is how the console asks for the state, as for a save state.
+	if s.handler.Contract.CheckpointsAfter(query) || query == wire.NoQuery && len(request.Data) == 0 {
 		s.tellState(request)
 	}
 	return nil

@@ -59,6 +59,10 @@ const (
 	RecordInput
 	// RecordDevices is the rest of that input, if any of it changed: the keys, the axes, the wheel and the typed text.
 	RecordDevices
+	// RecordState is a save state that was loaded before the next frame of a replay.
+	RecordState
+	// RecordRewind takes back so many of a replay's frames, as a varint. The next frame has all of its input.
+	RecordRewind
 )
 
 // A Record is one entry of a recording.

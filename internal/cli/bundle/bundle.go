@@ -30,6 +30,8 @@ const (
 	Plugins   = "plugins"
 	// Choices is the author's flags, as a config.Layer in JSON.
 	Choices = "choices.json"
+	// Rewind is an empty file, which is there if players may rewind.
+	Rewind = "options/rewind"
 )
 
 // PathVariable is the environment variable by which the launcher tells the player where the bundle is.

@@ -38,12 +38,22 @@ type request struct {
 	// Plug is a field of its own, so that an older console doesn't take it for a swap.
 	Plug   *config.Choice `json:"plug,omitempty"`
 	Unplug *config.Choice `json:"unplug,omitempty"`
+	Travel *Travel        `json:"travel,omitempty"`
+}
+
+// A Travel asks for one thing: a state saved to a file or loaded from one, or a rewind by some frames.
+type Travel struct {
+	Save   string `json:"save,omitempty"`
+	Load   string `json:"load,omitempty"`
+	Rewind int64  `json:"rewind,omitempty"`
 }
 
 type response struct {
 	Status *shell.Status `json:"status,omitempty"`
 	Pause  time.Duration `json:"pause,omitempty"`
-	Error  string        `json:"error,omitempty"`
+	// Frames answers a Travel. An older console gives none.
+	Frames *int64 `json:"frames,omitempty"`
+	Error  string `json:"error,omitempty"`
 }
 
 // A Console is what the socket serves. Its functions are called from many goroutines.
@@ -52,6 +62,8 @@ type Console struct {
 	// Swap also plugs, if the choice has a role.
 	Swap   func(config.Choice) (time.Duration, error)
 	Unplug func(domain, plugin string) (time.Duration, error)
+	// Move gives the state's frame, or how many frames a rewind went back.
+	Move func(Travel) (int64, error)
 }
 
 func socketPath(pid int) (string, error) {
@@ -99,6 +111,9 @@ func (c Console) answer(conn net.Conn, secret string) {
 		answer.Pause, err = c.Swap(*choice)
 	} else if err == nil && asked.Unplug != nil {
 		answer.Pause, err = c.Unplug(asked.Unplug.Domain, asked.Unplug.Plugin)
+	} else if err == nil && asked.Travel != nil {
+		answer.Frames = new(int64)
+		*answer.Frames, err = c.Move(*asked.Travel)
 	}
 	if err != nil {
 		answer.Error = err.Error()
@@ -174,21 +189,35 @@ func Status(ctx context.Context, pid int) (*shell.Status, error) {
 // Swap has a console replace a plugin, or plug one in if the choice has a role. It tells how long the game paused.
 func Swap(ctx context.Context, pid int, choice config.Choice) (time.Duration, error) {
 	if choice.Role != "" {
-		return change(ctx, pid, request{Plug: &choice})
+		answer, err := change(ctx, pid, request{Plug: &choice})
+		return answer.Pause, err
 	}
-	return change(ctx, pid, request{Swap: &choice})
+	answer, err := change(ctx, pid, request{Swap: &choice})
+	return answer.Pause, err
 }
 
 // Unplug has a console remove a filter or a mirror.
 func Unplug(ctx context.Context, pid int, choice config.Choice) (time.Duration, error) {
-	return change(ctx, pid, request{Unplug: &choice})
+	answer, err := change(ctx, pid, request{Unplug: &choice})
+	return answer.Pause, err
 }
 
-func change(ctx context.Context, pid int, asked request) (time.Duration, error) {
-	// A suspended console would make the change whenever it woke, long after the user had given up.
-	if _, err := Status(ctx, pid); err != nil {
+// Move has a console carry out a Travel.
+func Move(ctx context.Context, pid int, travel Travel) (int64, error) {
+	answer, err := change(ctx, pid, request{Travel: &travel})
+	if err != nil {
 		return 0, err
 	}
-	answer, err := exchange(ctx, pid, asked)
-	return answer.Pause, err
+	if answer.Frames == nil {
+		return 0, fmt.Errorf("console %d is too old for this", pid)
+	}
+	return *answer.Frames, nil
+}
+
+func change(ctx context.Context, pid int, asked request) (response, error) {
+	// A suspended console would make the change whenever it woke, long after the user had given up.
+	if _, err := Status(ctx, pid); err != nil {
+		return response{}, err
+	}
+	return exchange(ctx, pid, asked)
 }

@@ -33,6 +33,7 @@ type Flags struct {
 	options   shell.Options
 	plugins   config.Flags
 	contracts ContractFiles
+	time      timeFlags
 
 	realtime, unpaced, stats bool
 	seed                     int64
@@ -79,6 +80,7 @@ func (f *Flags) Register(cmd *cobra.Command) {
 	flags.Int64Var(&o.Budget, "budget", vm.DefaultBudget, "the most `cycles` in one frame; 0 is no limit")
 	flags.BoolVar(&f.stats, "stats", false, "print cycles, heap and time per domain at the end")
 	flags.StringVar(&f.logLevel, "log-level", "info", "the least `level` to log: debug, info, warn, error or off")
+	f.time.register(cmd, o)
 	cmd.MarkFlagsMutuallyExclusive("realtime", "unpaced")
 	cmd.MarkFlagsMutuallyExclusive("replay", "record")
 	cmd.MarkFlagsMutuallyExclusive("replay", "input")
@@ -109,6 +111,10 @@ func (f *Flags) Prepare(cmd *cobra.Command) (*Run, error) {
 	if o.Headless || cmd.Flags().Changed("seed") {
 		o.Seed = &f.seed
 	}
+	if err := f.time.apply(cmd, o); err != nil {
+		return nil, err
+	}
+	r.hasRewindFlag = cmd.Flags().Changed("rewind")
 	if o.Contracts, err = f.contracts.Load(); err != nil {
 		return nil, err
 	}

@@ -21,6 +21,9 @@ func (r *Run) Outputs() []output.File {
 	for _, domain := range slices.Sorted(maps.Keys(files.Traces)) {
 		outputs = append(outputs, output.File{Path: files.Traces[domain], Kind: output.Trace})
 	}
+	for _, due := range r.Options.States {
+		outputs = append(outputs, output.File{Path: due.Path, Kind: output.State})
+	}
 	// A Trap in live play leaves its replay beside the report.
 	if files.Report != "" && !r.Options.Headless && files.Replay == "" && !output.IsStream(files.Report) {
 		beside := strings.TrimSuffix(files.Report, filepath.Ext(files.Report)) + ".replay"

@@ -46,8 +46,8 @@ type Run struct {
 
 	config *config.Config
 	// installed lists the domains that are known only from installed plugins.
-	installed         []string
-	stats, everyFrame bool
+	installed                        []string
+	stats, everyFrame, hasRewindFlag bool
 }
 
 // A Follower is told of a plugin that has joined a running console. Its role is empty if it was swapped in.
@@ -115,7 +115,8 @@ func (r *Run) serveControl(console *shell.Shell, follow Follower) (stop func()) 
 		}
 		return pause, follow(choice.Domain, choice.Role, plugin)
 	}
-	stop, err := control.Serve(control.Console{Status: console.Status, Swap: swap, Unplug: console.Unplug})
+	stop, err := control.Serve(control.Console{Status: console.Status, Swap: swap, Unplug: console.Unplug,
+		Move: func(request control.Travel) (int64, error) { return r.move(console, request) }})
 	if err != nil {
 		r.Options.Log.Warn("ps and swap won't find this console: " + err.Error())
 		return func() {}

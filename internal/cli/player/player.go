@@ -5,6 +5,7 @@ package player
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -74,7 +75,9 @@ func run(cmd *cobra.Command, b *bundle.Bundle, flags *play.Flags) error {
 	if err != nil {
 		return err
 	}
-	r.Options.Shipped = true
+	if r.Options.Shipped = true; b.Copy(bundle.Rewind, io.Discard) == nil {
+		r.RewindByDefault()
+	}
 	// What this game starts from the library is no part of the bundle, and is trusted no more than usual.
 	r.Options.SaveFolder = func(c *cart.Cartridge, ask func(string) bool) (string, error) {
 		if c == cartridge {

@@ -50,12 +50,24 @@ function followBuilds(game, address) {
   builds.addEventListener("problem", ({ data }) => game.showProblem(JSON.parse(data)));
 }
 
+/**
+ * A save state comes only from this page's own site.
+ * @param {string | null} address
+ */
+async function fetchState(address) {
+  if (address === null) return null;
+  const response = await fetch(address, { mode: "same-origin" });
+  if (!response.ok) throw new Error(`its state can't be fetched (${response.status})`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
 async function main() {
   const [game, archive] = await Promise.all([startConsole(), download("game").then((stream) => new Response(stream).arrayBuffer())]);
   globalThis.prometeuConsole = game;
   const query = new URLSearchParams(location.search), builds = document.body.dataset.builds;
   /** @type {Choices} */
-  const choices = { frames: query.get("frames"), seed: query.get("seed"), hashes: query.has("hashes"), developing: Boolean(builds) };
+  const choices = { frames: query.get("frames"), seed: query.get("seed"), hashes: query.has("hashes"), developing: Boolean(builds),
+    rewind: Boolean(builds) || "rewind" in document.body.dataset, state: await fetchState(query.get("state")) };
   const pollGamepads = listenForInput(game);
   requestAnimationFrame(function refresh(now) {
     if (document.body.dataset.state === "failed") return;

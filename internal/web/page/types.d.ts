@@ -22,6 +22,8 @@ interface Choices {
   seed: string | null;
   hashes: boolean;
   developing: boolean;
+  rewind: boolean;
+  state: Uint8Array | null;
 }
 
 /** What the console asks of the page. It fills `pixels` before `show`, and `samples` before `play`. */

@@ -16,6 +16,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/host/inprocess"
 	"github.com/prometeu-go/prometeu/core/session"
 	"github.com/prometeu-go/prometeu/core/shell"
+	"github.com/prometeu-go/prometeu/core/state"
 	"github.com/prometeu-go/prometeu/core/vm"
 	"github.com/prometeu-go/prometeu/internal/reference"
 	"github.com/prometeu-go/prometeu/sdk/audio"
@@ -88,8 +89,7 @@ func (p *player) playAndReport(archive, choices, done js.Value) {
 }
 
 func (p *player) play(archive, choices js.Value) (outcome string, err error) {
-	packed := make([]byte, archive.Length())
-	js.CopyBytesToGo(packed, archive)
+	packed := bytesOf(archive)
 	cartridge, err := cart.ReadArchive(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
 		return "", err
@@ -134,8 +134,17 @@ func applyChoices(options *shell.Options, choices js.Value) (err error) {
 			s.Sound.Observe(&capture.Hashes{Out: &consoleWriter{method: "debug", prefix: "samples "}})
 		}
 	}
-	options.Shipped = !choices.Get("developing").Bool()
-	return nil
+	options.Shipped, options.Rewind = !choices.Get("developing").Bool(), choices.Get("rewind").Bool() && options.Paced
+	if saved := choices.Get("state"); !saved.IsNull() {
+		options.State, err = state.Decode(bytesOf(saved))
+	}
+	return err
+}
+
+func bytesOf(array js.Value) []byte {
+	copied := make([]byte, array.Length())
+	js.CopyBytesToGo(copied, array)
+	return copied
 }
 
 func (p *player) plugins(cartridge *cart.Cartridge) map[string][]host.Plugin {

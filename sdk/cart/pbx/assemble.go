@@ -40,8 +40,8 @@ type assembler struct {
 func (a *assembler) read(text string) {
 	a.tokens, a.program = newTokens(text), &Program{}
 	a.expect("pbx")
-	if version := a.integer(a.take(), 32); version != Version {
-		a.fail("this is PBX version %d, and the assembler reads version %d", version, Version)
+	if version := a.integer(a.take(), 32); version < 1 || version > Version {
+		a.fail("this is PBX version %d, and the assembler reads up to version %d", version, Version)
 	}
 	for a.next != "" {
 		a.declaration()
@@ -75,10 +75,12 @@ func (a *assembler) declaration() {
 		p.Impls = append(p.Impls, impl)
 	case "export":
 		p.Exports = append(p.Exports, Export{a.quoted(), a.smallOperand(functionIndex)})
+	case "schema":
+		p.Schema = a.quoted()
 	case "func":
 		p.Functions = append(p.Functions, a.function())
 	default:
-		a.unexpected("type, string, data, global, host, intrinsic, impl, export or func", keyword)
+		a.unexpected("type, string, data, global, host, intrinsic, impl, export, func or schema", keyword)
 	}
 }
 

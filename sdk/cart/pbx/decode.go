@@ -32,8 +32,9 @@ func Decode(encoded []byte) (*Program, error) {
 		return nil, errors.New("the program does not start as PBX does")
 	}
 	r := &reader{rest: rest, size: len(encoded)}
-	if version := r.number(); r.err == nil && version != Version {
-		return nil, fmt.Errorf("the program is PBX version %d, and this console reads version %d", version, Version)
+	version := r.number()
+	if r.err == nil && (version < 1 || version > Version) {
+		return nil, fmt.Errorf("the program is PBX version %d, and this console reads up to version %d", version, Version)
 	}
 	p := &Program{
 		Types:   readList(r, r.definition),
@@ -47,6 +48,9 @@ func Decode(encoded []byte) (*Program, error) {
 		Impls:      readList(r, func() Impl { return Impl{r.slotType(), r.slotType(), readList(r, r.small)} }),
 		Functions:  readList(r, r.function),
 		Exports:    readList(r, func() Export { return Export{r.text(), r.small()} }),
+	}
+	if version > 1 {
+		p.Schema = r.text()
 	}
 	if len(r.rest) > 0 {
 		r.fail("there are bytes after the last table")

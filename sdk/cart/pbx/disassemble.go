@@ -25,7 +25,7 @@ const (
 func Disassemble(p *Program) string {
 	d := &disassembler{program: p}
 	d.chooseLabels()
-	fmt.Fprintf(d, "pbx %d\n", Version)
+	fmt.Fprintf(d, "pbx %d\n", p.version())
 	section(d, p.Types, d.definition)
 	section(d, p.Strings, func(_ int, text string) { fmt.Fprintf(d, "string %q\n", text) })
 	section(d, p.Data, d.data)
@@ -48,6 +48,9 @@ func Disassemble(p *Program) string {
 	})
 	for index := range p.Functions {
 		d.function(index)
+	}
+	if p.Schema != "" {
+		fmt.Fprintf(d, "\nschema %q\n", p.Schema)
 	}
 	return d.String()
 }

@@ -2,8 +2,10 @@ package pbx
 
 import "encoding/binary"
 
-// Version is the version of the binary and text forms.
-const Version = 1
+// Version is the newest version of the binary and text forms. Version 1 has no schema.
+const Version = 2
+
+func (p *Program) version() int64 { return int64(min(1+len(p.Schema), Version)) }
 
 const magic = "PBX\x00"
 
@@ -13,7 +15,7 @@ const newLineFlag = 0x80
 // Encode returns a program's binary form. It verifies nothing, so that faulty programs can be made for tests.
 func Encode(p *Program) []byte {
 	w := &writer{bytes: []byte(magic)}
-	w.number(Version)
+	w.number(p.version())
 	writeList(w, p.Types, func(definition TypeDef) {
 		w.number(int64(definition.Kind))
 		w.text(definition.Name)
@@ -49,6 +51,9 @@ func Encode(p *Program) []byte {
 		w.text(export.Name)
 		w.number(int64(export.Function))
 	})
+	if p.Schema != "" {
+		w.text(p.Schema)
+	}
 	return w.bytes
 }
 

@@ -21,6 +21,8 @@ type Program struct {
 	Impls      []Impl
 	Functions  []Function
 	Exports    []Export
+	// Schema is a Schema as JSON, or empty.
+	Schema string
 }
 
 // Data is a read-only array. Changing it at run time is a Trap; OpArrayClone makes a copy that can be changed.

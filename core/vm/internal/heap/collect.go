@@ -26,6 +26,12 @@ func (h *Heap) Collect() {
 	h.Collections++
 }
 
+// Adopt takes over the objects that someone has laid out in the first bytes of an empty heap.
+func (h *Heap) Adopt(size int) {
+	h.top = uint32(size / abi.Word)
+	h.Collect()
+}
+
 // visit queues an object the first time that it is seen. Null and constants lie below the heap.
 func (h *Heap) visit(object uint32) {
 	if object >= h.layout.HeapStart && h.used.claim((object-h.layout.HeapStart)/abi.Word) {

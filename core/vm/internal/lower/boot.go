@@ -18,6 +18,18 @@ func (t *translator) findBootOrder() {
 	walk.follow(t.functions[0], guardedStart(t.functions[0].Code))
 }
 
+func (t *translator) bootedGlobals() (booted int, sure []int) {
+	for global, step := range t.setAt {
+		if step != math.MaxInt {
+			sure = append(sure, global)
+		}
+	}
+	if code := t.functions[0].Code; guardedStart(code) > 0 {
+		return int(code[0].A), sure
+	}
+	return -1, sure
+}
+
 // guardedStart returns where frame 0 goes on if the code opens with "if not a global", which is still false then.
 func guardedStart(code []pbx.Instruction) int {
 	if len(code) > 3 && code[0].Op == pbx.OpGlobalGet && code[1].Op == pbx.OpBoolNot && code[2].Op == pbx.OpIf {

@@ -37,6 +37,9 @@ type Translation struct {
 	Globals int
 	// StaticSize is how much of the memory must start as zeros.
 	StaticSize, MemorySize int
+	// BootedGlobal is the flag that function 0 boots by, or -1. The code takes SureGlobals to be set once that is.
+	BootedGlobal int
+	SureGlobals  []int
 }
 
 // Translate makes a module of a program. Links has an entry for each of its host calls. The base is wasm.NewModule's.
@@ -55,8 +58,9 @@ func Translate(program *pbx.Program, layout *abi.Layout, links []Link, base uint
 	// After the last check of depth, calls can only go through functions that are not running yet.
 	stackSize := (abi.MaxCallDepth+1)*abi.FrameDepth + t.module.FrameBytes
 	globals, pages := abi.GlobalCursors+len(layout.Buffers), int((int64(layout.StackStart())+stackSize)/wasm.PageSize)+1
+	booted, sure := t.bootedGlobals()
 	return &Translation{t.module.Bytes(globals, pages), t.module.Sites, t.origins, globals,
-		int(layout.HeapStart), pages * wasm.PageSize}, nil
+		int(layout.HeapStart), pages * wasm.PageSize, booted, sure}, nil
 }
 
 type translator struct {

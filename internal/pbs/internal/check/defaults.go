@@ -5,6 +5,8 @@ import (
 
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
 func (f *function) hasDefault(index int) bool {
@@ -49,6 +51,9 @@ func (c *checker) checkDefault(f *function, index int, user *unit) hir.Expr {
 	if hir.IsConstant(value) {
 		f.defaults[index] = value
 	}
+	if f.builds != nil && f.Result.Kind == types.KindStruct {
+		noteDefault(f.Result, written, value)
+	}
 	return f.defaults[index]
 }
 
@@ -76,4 +81,24 @@ func (b *body) throughHere(at ast.Node, callback hir.Expr) hir.Expr {
 	}
 	through.Body = []hir.Stmt{&hir.Return{Value: call}}
 	return &hir.Bind{Typed: hir.Of(t), Functions: []*hir.Function{through}}
+}
+
+// noteDefault keeps what a field starts as, for the objects that a hot edit adds it to.
+func noteDefault(owner *types.Type, field ast.Field, value hir.Expr) {
+	noted := pbx.Default{IsComputed: true}
+	switch value := value.(type) {
+	case *hir.Const:
+		noted = pbx.Default{Bits: value.Bits, Text: value.Text}
+	case *hir.Wrap:
+		noted.IsComputed = value.Value != nil
+	default:
+		kind, span := value.Type().Kind, field.Default.Where()
+		size := int(span.End - span.Start)
+		isEmpty := kind == types.KindArray && size == len("[]") || kind == types.KindMap && size == len("[:]")
+		noted.IsComputed = !isEmpty
+	}
+	if owner.Defaults == nil {
+		owner.Defaults = map[string]pbx.Default{}
+	}
+	owner.Defaults[field.Name.Text] = noted
 }

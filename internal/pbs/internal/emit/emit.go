@@ -63,7 +63,9 @@ func Program(program *hir.Program, report *diag.List) *pbx.Program {
 			e.out.Exports = append(e.out.Exports, pbx.Export{Name: function.Name, Function: int32(i + 1)})
 		}
 	}
-	e.defineTypes()
+	if e.defineTypes(); e.instructions <= maxInstructions {
+		e.describe()
+	}
 	return e.out
 }
 

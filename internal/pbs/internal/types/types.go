@@ -8,6 +8,8 @@ package types
 import (
 	"slices"
 	"strings"
+
+	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
 // Kind is the sort of a type.
@@ -46,6 +48,8 @@ type Type struct {
 	Fields  []Field  // of a struct or a tuple, and of the record behind a map
 	Cases   []string // of an enum
 	Methods []Method // of a contract; a callback has one
+	// Defaults has those of a struct's fields, by name.
+	Defaults map[string]pbx.Default
 	// Structure is the nameless callback type that has a declared callback's signature.
 	Structure *Type
 	// Payloads holds the fields of each case of a union.
