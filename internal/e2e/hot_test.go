@@ -66,20 +66,20 @@ func TestHotEditsKeepTheGameGoing(t *testing.T) {
 	c.awaitText("since `patrol` has changed")
 
 	m.write("assets/aria.txt", "It comes first, so the music's id moves.")
-	edit("two:", `three: \{assets.aria as int}`)
-	c.awaitText("three: 1 true 3 Io 0 1 Angry hi true true\n")
+	edit("two:", `three: \{assets.aria != assets.music}`)
+	c.awaitText("three: true true 3 Io 0 1 Angry hi true true\n")
 
 	edit("boots += 1;", "boots += ;")
 	c.awaitText("error")
 	edit("boots += ;", "boots += 1;", "three:", "four:")
-	c.awaitText("four: 1 true")
+	c.awaitText("four: true true")
 	if printed := c.stdout.String(); strings.Count(printed, "patrol begins") != 2 || strings.Count(printed, "count begins") != 1 {
 		t.Error("only the task whose code changed should have started again")
 	}
 
 	edit("Angry", "Cross")
 	c.awaitText("the game starts again, since `Mood.Angry` is gone")
-	c.awaitText("four: 1 false 3 Io 0 1 Cross")
+	c.awaitText("four: true false 3 Io 0 1 Cross")
 	if c.interrupt(); strings.Count(c.stdout.String(), "pressed") != 2 {
 		t.Error("the script should play once for each start")
 	}
