@@ -39,7 +39,7 @@ var importRules = []struct {
 		reason: "the minimal core knows no domain"},
 	{folders: []string{"core/vm"}, allowed: slices.Concat(protocol, []string{"core/vm", "core/fault"}),
 		reason: "the VM knows its host only as an interface"},
-	{folders: []string{"core/session"}, allowed: []string{"sdk", "core/vm", "core/host", "core/fault", "core/input"},
+	{folders: []string{"core/session"}, allowed: []string{"sdk", "core/vm", "core/host", "core/fault", "core/input", "core/state"},
 		except: []string{"core/host/process"}, reason: "a session has no clock, keys, files or screens, and runs on any endpoint"},
 	{folders: []string{"core/capture"}, allowed: []string{"sdk", "core"}, except: []string{"core/shell"},
 		reason: "a capture observes a session, with or without a shell"},

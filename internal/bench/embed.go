@@ -13,7 +13,6 @@ import (
 
 // embedSuite times the embedding API with zero options, on the demo.
 func embedSuite(s *session) error {
-	const demo = "internal/games/demo"
 	cartridge := filepath.Join(s.scratch, "embed.pmc")
 	if _, _, err := s.fastest(func() *exec.Cmd { return s.prometeu("build", demo, "-o", cartridge) }); err != nil {
 		return err

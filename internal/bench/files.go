@@ -150,11 +150,15 @@ func repaint(round int) []byte { return pixelArt(64, 64, uint64(1_000_000+round)
 
 // timeReload gives the median time from saving a file to the new game's first line.
 func timeReload(file string, content func(round int) []byte) func(*session, string) (time.Duration, error) {
+	return timeReloadWith("--watch", file, content)
+}
+
+func timeReloadWith(flag, file string, content func(round int) []byte) func(*session, string) (time.Duration, error) {
 	return func(s *session, project string) (time.Duration, error) {
 		if err := os.WriteFile(filepath.Join(project, "src", "probe.pbs"), probe(0), 0o666); err != nil {
 			return 0, err
 		}
-		game, err := s.start(s.prometeu("run", project, "--watch", "--headless", "--realtime"))
+		game, err := s.start(s.prometeu("run", project, flag, "--headless", "--realtime"))
 		if err != nil {
 			return 0, err
 		}

@@ -33,6 +33,8 @@ func suites() []suite {
 		{"web", "Web bundles, in Chromium", webSuite},
 		{"bundle", "Native bundles", bundleSuite},
 		{"swap", "Swap and recovery, with 64 MiB of images resident", swapSuite},
+		{"chains", "Filters, and plugging them in", chainsSuite},
+		{"states", "Save states, rewinding and hot edits", statesSuite},
 		{"sandbox", "What confinement adds", sandboxSuite},
 		{"outputs", "The files that run writes", outputsSuite},
 		{"imports", "Importing on every core, and again from the cache", importsSuite},

@@ -9,8 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/prometeu-go/prometeu/internal/testenv/xvfb"
@@ -89,11 +87,9 @@ func disturb(s *session, cmd *exec.Cmd, domain, plugin string) (pauses, outages 
 		return nil, nil, err
 	}
 	for swap := range 100 {
-		output, err := s.prometeu("swap", domain, plugin, "--pid", strconv.Itoa(cmd.Process.Pid)).CombinedOutput()
-		_, text, _ := strings.Cut(string(output), "paused for ")
-		pause, parseErr := time.ParseDuration(strings.Join(strings.Fields(text), ""))
-		if err != nil || parseErr != nil {
-			return nil, nil, errors.New(string(output))
+		pause, err := console.pauseOf("swap", domain, plugin)
+		if err != nil {
+			return nil, nil, err
 		}
 		if pauses = append(pauses, pause); swap%10 != 9 {
 			continue

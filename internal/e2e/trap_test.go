@@ -97,7 +97,7 @@ fn frame() {
     for i from 0 until 100 { Gfx.sprite(assets.early, i, 0, 0); }
     Gfx.image(assets.late, 0, 0);
     Gfx.text("wild", 0, 0, -1);
-    Audio.play(assets.early);
+    let picture = assets.early; Audio.play(picture);
 }
 `)
 	wantText(t, m.run(0, "run", "--headless", "--frames", "2").stderr.String(),

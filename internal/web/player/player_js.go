@@ -134,8 +134,8 @@ func applyChoices(options *shell.Options, choices js.Value) (err error) {
 			s.Sound.Observe(&capture.Hashes{Out: &consoleWriter{method: "debug", prefix: "samples "}})
 		}
 	}
-	options.Shipped, options.Rewind = !choices.Get("developing").Bool(), choices.Get("rewind").Bool() && options.Paced
-	if saved := choices.Get("state"); !saved.IsNull() {
+	options.Shipped, options.Rewind = !choices.Get("developing").Bool(), choices.Get("rewind").Truthy() && options.Paced
+	if saved := choices.Get("state"); saved.Truthy() {
 		options.State, err = state.Decode(bytesOf(saved))
 	}
 	return err

@@ -95,7 +95,7 @@ func TestTextAsEditorsSaveIt(t *testing.T) {
 func TestSyntaxErrorsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     `line 1: expected "pbx", found the end of the text`,
-		"pbx 2":                                "line 1: this is PBX version 2",
+		"pbx 3":                                "line 1: this is PBX version 3",
 		"pbx 1\n\nfunction":                    `line 3: expected type, string,`,
 		"pbx 1\nglobal $a int\nglobal $a int":  `line 3: "$a" is declared twice`,
 		"pbx 1\nglobal $a $Missing":            `line 2: "$Missing" is not declared`,
@@ -120,7 +120,7 @@ func TestDecodeRefusesWhatIsNotAProgram(t *testing.T) {
 	}
 	for want, encoded := range map[string][]byte{
 		"does not start as PBX": []byte("MZ"),
-		"PBX version 2":         []byte("PBX\x00\x04"),
+		"PBX version 3":         []byte("PBX\x00\x06"),
 		"runs past the end":     []byte("PBX\x00\x02\xfe\xff\xff\xff\x0f"),
 		"after the last table":  append(bytes.Clone(whole), 0),
 		"limit of 64 MiB":       make([]byte, MaxSize+1),

@@ -133,7 +133,7 @@ func (c *checker) resolveDeclaration(s *symbol) {
 	case ast.GlobalDecl:
 		if s.Type != nil {
 			s.typ = c.resolveValueType(here, s.Type)
-			s.value = &hir.Global{Typed: hir.Of(s.typ), Name: s.Name.Text}
+			s.value = &hir.Global{Typed: hir.Of(s.typ), Name: s.Name.Text, Module: s.file.module.Path}
 		}
 	case ast.EnumDecl, ast.ErrorDecl:
 		c.resolveCases(s)

@@ -87,7 +87,7 @@ func (c *checker) checkInitializer(s *symbol) {
 	} else {
 		s.initial = b.value(s.Value)
 		s.typ = s.initial.Type()
-		s.value = &hir.Global{Typed: hir.Of(s.typ), Name: s.Name.Text}
+		s.value = &hir.Global{Typed: hir.Of(s.typ), Name: s.Name.Text, Module: s.file.module.Path}
 	}
 	b.finish()
 	s.progress, c.evaluating = finished, c.evaluating[:len(c.evaluating)-1]

@@ -21,7 +21,7 @@ type describer struct {
 func (e *emitter) describe() {
 	d := &describer{emitter: e, Schema: pbx.Schema{Globals: make([]pbx.Label, len(e.out.Globals)), Enums: map[string][]string{}}}
 	for global, first := range e.globals {
-		copy(d.Globals[first:], d.labels(global.Name, global.T))
+		copy(d.Globals[first:], d.labels(qualified(global), global.T))
 	}
 	for _, t := range e.declared {
 		d.Types = append(d.Types, d.typeSchema(t))
@@ -34,6 +34,14 @@ func (e *emitter) describe() {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(&d.Schema) // it is only text and numbers
 	e.out.Schema = strings.TrimSpace(text.String())
+}
+
+// qualified tells apart the globals of different modules. Those of the root have their plain names.
+func qualified(global *hir.Global) string {
+	if module := strings.TrimPrefix(global.Module, "@app:"); module != "" && module != "@app" {
+		return module + "." + global.Name
+	}
+	return global.Name
 }
 
 func (d *describer) labels(name string, t *types.Type) (labels []pbx.Label) {
@@ -145,7 +153,7 @@ func Guard(program *hir.Program) {
 		if step.Name == "globals" && !step.Exported {
 			for at, statement := range step.Body {
 				if assign, is := statement.(*hir.Assign); is {
-					step.Body[at] = unless(pbx.GuardPrefix+assign.Place.(*hir.Global).Name, []hir.Stmt{assign})
+					step.Body[at] = unless(pbx.GuardPrefix+qualified(assign.Place.(*hir.Global)), []hir.Stmt{assign})
 				}
 			}
 			continue

@@ -65,6 +65,8 @@ type (
 	Global struct {
 		Typed
 		Name string
+		// Module is as it would be imported, and empty for one of the compiler's own.
+		Module string
 	}
 	// Const is a str, or the bits of any value that is one plain number.
 	Const struct {
