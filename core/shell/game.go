@@ -66,7 +66,7 @@ func (s *Shell) boot(cartridge *cart.Cartridge) error {
 	s.overlay.setTitle(cartridge.Manifest.Title)
 	s.overlay.setIcon(cartridge.Icon)
 	next := session.Game{Cartridge: cartridge, Seed: s.chooseSeed()}
-	if s.options.hasDisk() {
+	if hasFiles && s.options.hasDisk() {
 		if err := s.openWorkspace(); err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"io"
+	"runtime"
 
 	"github.com/hashicorp/go-hclog"
 
@@ -81,7 +82,10 @@ type Options struct {
 	Log    hclog.Logger
 }
 
-func (o *Options) hasDisk() bool { return o.Folders != storage.Folders{} }
+// hasFiles is a constant, so that a browser doesn't download the code for them.
+const hasFiles = runtime.GOOS != "js"
+
+func (o *Options) hasDisk() bool { return hasFiles && o.Folders != storage.Folders{} }
 
 // Files names what a run reads and writes. Each may be empty.
 type Files struct {

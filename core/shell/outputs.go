@@ -50,7 +50,7 @@ func newOutputs(s *session.Session, options *Options) *outputs {
 	o := &outputs{session: s, options: options, traces: map[string]*capture.Trace{}, clip: capture.NewClip(keyClipSeconds)}
 	s.Picture.Exact, s.Sound.Exact = options.Files.Hashes != "", options.Files.WAV != ""
 	s.Picture.Observe(&o.last)
-	if options.Files.GIF != "" {
+	if hasFiles && options.Files.GIF != "" {
 		o.clip = capture.NewClip(fileClipSeconds)
 		s.Picture.Observe(o.clip)
 	}
@@ -59,6 +59,9 @@ func newOutputs(s *session.Session, options *Options) *outputs {
 
 // open reads the inputs before it creates anything, so that a mistake in one costs no file.
 func (o *outputs) open() (err error) {
+	if !hasFiles {
+		return nil
+	}
 	files := o.options.Files
 	if files.Input != "" {
 		if o.script, err = input.ReadScript(files.Input); err != nil {
@@ -92,7 +95,7 @@ func (o *outputs) open() (err error) {
 
 func (o *outputs) setLive(isLive bool) {
 	o.isLive = isLive && o.options.hasDisk()
-	if o.options.Files.GIF == "" {
+	if hasFiles && o.options.Files.GIF == "" {
 		if o.session.Picture.Forget(o.clip); o.isLive {
 			o.session.Picture.Observe(o.clip)
 		}
@@ -101,7 +104,9 @@ func (o *outputs) setLive(isLive bool) {
 
 // beginGame starts what is kept of one game, which is loaded and has not booted.
 func (o *outputs) beginGame(game session.Game, workspace *storage.Workspace) error {
-	o.games++
+	if o.games++; !hasFiles {
+		return nil
+	}
 	for domain, path := range o.options.Files.Traces {
 		if o.traces[domain] == nil {
 			trace, err := capture.CreateTrace(path, o.session.Host.Domain(domain), game.Cartridge.Manifest.Title, game.Seed)
@@ -123,7 +128,7 @@ func (o *outputs) beginGame(game session.Game, workspace *storage.Workspace) err
 
 func (o *outputs) endFrame() {
 	o.limitLiveRecording()
-	if o.session.Frame()%flushFrames != 0 {
+	if !hasFiles || o.session.Frame()%flushFrames != 0 {
 		return
 	}
 	if o.hashes != nil {
@@ -148,6 +153,9 @@ func (o *outputs) endGame() error {
 }
 
 func (o *outputs) close() (err error) {
+	if !hasFiles {
+		return nil
+	}
 	o.saving.Wait()
 	if o.player != nil && o.player.IsUnfinished() {
 		o.options.Log.Info("the replay ends here: the console that recorded it was stopped without warning")
@@ -166,6 +174,9 @@ func (o *outputs) close() (err error) {
 
 // writeResults writes the files that tell how the run ended.
 func (o *outputs) writeResults(report *fault.Report) (err error) {
+	if !hasFiles {
+		return nil
+	}
 	files := o.options.Files
 	if files.Screenshot != "" {
 		picture := &o.last.Frame

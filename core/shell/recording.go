@@ -48,7 +48,7 @@ func (o *outputs) limitLiveRecording() {
 
 func (o *outputs) stopRecording() error {
 	recorder := o.recorder
-	if recorder == nil {
+	if !hasFiles || recorder == nil {
 		return nil
 	}
 	o.recorder = nil
@@ -60,7 +60,7 @@ func (o *outputs) stopRecording() error {
 // recordTrap ends the replay with the report's last fault, and for a player leaves it beside that report.
 func (o *outputs) recordTrap(report *fault.Report, isInteractive bool) {
 	recorder := o.recorder
-	if recorder == nil {
+	if !hasFiles || recorder == nil {
 		return
 	}
 	recorder.Trapped(report.Faults[len(report.Faults)-1].Code)

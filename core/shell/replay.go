@@ -8,7 +8,7 @@ import (
 // followReplay does what a replay asks for before a frame, and hands the game over at Options.Until.
 func (s *Shell) followReplay() error {
 	player := s.outputs.player
-	if player == nil {
+	if !hasFiles || player == nil {
 		return nil
 	}
 	for {

@@ -25,7 +25,7 @@ func (s *Shell) rewind(frames int64) (int64, error) {
 	if went == 0 || err != nil {
 		return 0, err
 	}
-	if recorder := s.outputs.recorder; recorder != nil {
+	if recorder := s.outputs.recorder; hasFiles && recorder != nil {
 		recorder.Rewound(went)
 	}
 	copy(s.outputs.last.Frame.Bytes(), picture)

@@ -71,7 +71,7 @@ func (s *Shell) loadState(saved *state.State) error {
 	if err := s.session.Restore(saved); err != nil {
 		return err
 	}
-	if recorder := s.outputs.recorder; recorder != nil {
+	if recorder := s.outputs.recorder; hasFiles && recorder != nil {
 		recorder.Loaded(saved)
 	}
 	s.jumped()
@@ -118,7 +118,7 @@ func asError(err error) error {
 }
 
 func (s *Shell) saveDueStates() error {
-	for index := 0; index < len(s.options.States); index++ {
+	for index := 0; hasFiles && index < len(s.options.States); index++ {
 		if due := s.options.States[index]; due.Frame == s.session.Frame() {
 			saved, err := s.session.Snapshot()
 			if err == nil {
@@ -171,7 +171,7 @@ func (s *Shell) saveSlot() error {
 	if err != nil {
 		return err
 	}
-	if !s.options.hasDisk() {
+	if !hasFiles || !s.options.hasDisk() {
 		s.slots.kept[s.slots.chosen] = saved
 	} else if err := cart.ReplaceFile(s.slotPath(), 0o600, writerOf(saved)); err != nil {
 		return &host.Refused{Cause: err}
@@ -181,7 +181,7 @@ func (s *Shell) saveSlot() error {
 
 func (s *Shell) loadSlot() (err error) {
 	saved := s.slots.kept[s.slots.chosen]
-	if s.options.hasDisk() {
+	if hasFiles && s.options.hasDisk() {
 		saved, err = state.Read(s.slotPath())
 	} else if saved == nil {
 		err = fs.ErrNotExist

@@ -170,3 +170,23 @@ func TestWindowShowsTheFilteredPictureBesideAMirror(t *testing.T) {
 	d.press("Return")
 	c.wait(0)
 }
+
+func TestAPluginThatIsTooOldForAGameGetsARenderer(t *testing.T) {
+	t.Parallel()
+	for _, isSwappedIn := range []bool{false, true} {
+		m := newBusyMachine(t)
+		var c *console
+		if isSwappedIn {
+			c = m.start(observed("old")...)
+			c.awaitFrame(5)
+			m.run(0, append([]string{"swap", "gfx", mischief(t)}, flawSettings("gfx", "first contract", 0)...)...)
+		} else {
+			c = m.start(observed("old", flawed(t, "gfx", "first contract", 0)...)...)
+		}
+		if status := c.awaitMoreFrames(10); rowOf(status, "renderer", "headless").Pid == 0 || domainOf(status, "gfx").Plugin != "mischief" {
+			t.Errorf("the plugins are %+v", status.Domains)
+		}
+		stopBusy(c, "old")
+		wantSameAsCalm(m, "old", c)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -126,7 +127,9 @@ func openArchive(source io.ReaderAt, size int64) (*archive, error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, fmt.Errorf("not a cartridge, or only part of one: %w", err)
 	}
-	reader.RegisterDecompressor(zip.Deflate, flate.NewReader) // faster than the standard one
+	if runtime.GOOS != "js" { // It is faster than the standard one, but a browser would download both.
+		reader.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	}
 	result := &archive{files: map[string]*zip.File{}}
 	var roots []string
 	total := uint64(0)

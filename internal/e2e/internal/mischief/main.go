@@ -29,7 +29,7 @@ func open(session *plugin.Session) (plugin.Handler, error) {
 		return handler, err
 	}
 	switch flaw {
-	case "wrong signature", "older contract":
+	case "wrong signature", "older contract", "first contract":
 		handler.Contract = alter(*handler.Contract, flaw)
 	case "newer contract":
 		newer := *handler.Contract
@@ -66,7 +66,10 @@ func open(session *plugin.Session) (plugin.Handler, error) {
 
 func alter(c contract.Contract, flaw string) *contract.Contract {
 	c.Calls = slices.Clone(c.Calls)
-	if flaw == "older contract" {
+	if flaw == "first contract" {
+		c.Version = 1
+	}
+	if flaw != "wrong signature" {
 		c.Calls[c.CallIndex("fill_triangle")].Name = "retired"
 	} else {
 		c.Calls[c.CallIndex(contract.Tick)].Params = nil
