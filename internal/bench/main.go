@@ -23,6 +23,7 @@ func suites() []suite {
 	return []suite{
 		{"logic", "Game logic, beside Lua 5.4 and LuaJIT", logicSuite},
 		{"features", "Tasks, closures and vectors, beside LuaJIT", featuresSuite},
+		{"games", "Programs in the style of games, half of them never tuned for, beside LuaJIT", gamesSuite},
 		{"compile", "Large programs, from source to first frame", compileSuite},
 		{"frames", "Whole frames in a window, beside LÖVE", framesSuite},
 		{"sprites", "Blended, tinted, scaled and turned sprites, beside pixman and SDL2", spritesSuite},
