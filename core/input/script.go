@@ -52,15 +52,28 @@ func ReadScript(path string) (Script, error) {
 		if err != nil || frame <= last {
 			return nil, textfile.Errorf(place, "a line starts with a frame number above the last line's, not %q", words[0])
 		}
-		var line Line
-		for _, word := range words[1:] {
-			if err := line.read(word); err != nil {
-				return nil, textfile.Errorf(place, "%v", err)
-			}
+		if script[frame], err = lineOf(words[1:]); err != nil {
+			return nil, textfile.Errorf(place, "%v", err)
 		}
-		script[frame], last = line, frame
+		last = frame
 	}
 	return script, nil
+}
+
+// ParseLine reads a line of a script, less its frame number.
+func ParseLine(text string) (Line, error) {
+	words, err := splitWords(text)
+	if err != nil {
+		return Line{}, err
+	}
+	return lineOf(words)
+}
+
+func lineOf(words []string) (line Line, err error) {
+	for i := 0; i < len(words) && err == nil; i++ {
+		err = line.read(words[i])
+	}
+	return line, err
 }
 
 // splitWords splits a line at its spaces, up to any comment. Text in quotes, as in type:"a #1", is part of its word.

@@ -53,7 +53,12 @@ type Input struct {
 	Hot bool
 	// Contracts give the @sdk: modules their services. Nil means the five built-in domains.
 	Contracts []*contract.Contract
+	// Testing builds a program that runs its [Test] functions, on a console that has TestDomain.
+	Testing bool
 }
+
+// TestDomain is how @core:test talks to whoever runs the tests.
+const TestDomain = "testing"
 
 // Asset is what a program knows of an asset at compile time.
 type Asset = catalog.Asset
@@ -64,6 +69,14 @@ type Program struct {
 	Encoded []byte // as a cartridge holds it
 	// Domains names, sorted, the domains that the program can reach: its default capabilities.
 	Domains []string
+	// Tests lists the [Test] functions of a build for Testing, by their numbers.
+	Tests []Test
+}
+
+// Test is a [Test] function.
+type Test struct {
+	Name, File string
+	Line       int
 }
 
 // Compile builds a program. It is nil exactly when the diagnostics hold an error.
@@ -72,7 +85,8 @@ func Compile(input Input) (*Program, Diagnostics) {
 	return compile(input, sources, report), Describe(report, sources)
 }
 
-func compile(input Input, sources *source.Set, report *diag.List) *Program {
+// Loader readies the first stage, for the compiler and for the tools beside it.
+func (input Input) Loader(sources *source.Set, report *diag.List) *load.Loader {
 	loader := &load.Loader{
 		Files: input.Files, LoneFile: input.LoneFile, SourceRoot: Frontend().SourceRoot, Extension: Frontend().Extension,
 		Library: library.Library{Contracts: input.Contracts}, Sources: sources, Report: report,
@@ -81,8 +95,14 @@ func compile(input Input, sources *source.Set, report *diag.List) *Program {
 		loader.Library.Contracts = contract.Builtins()
 	}
 	loader.OnDemand = slices.ContainsFunc(input.Assets, func(asset Asset) bool { return asset.OnDemand > 0 })
+	loader.Everything, loader.Testing = input.Testing, input.Testing
+	return loader
+}
+
+func compile(input Input, sources *source.Set, report *diag.List) *Program {
+	loader := input.Loader(sources, report)
 	loader.Load()
-	checked := check.Program(loader, input.Assets, input.OnAssetUse)
+	checked := check.Program(loader, check.Options{Assets: input.Assets, OnAssetUse: input.OnAssetUse, Testing: input.Testing})
 	if checked == nil {
 		return nil
 	}
@@ -113,5 +133,12 @@ func compile(input Input, sources *source.Set, report *diag.List) *Program {
 	}
 	slices.Sort(program.Domains)
 	program.Domains = slices.Compact(program.Domains)
+	if !input.Testing && slices.Contains(program.Domains, TestDomain) {
+		report.ReportPath("", diag.Misplaced, "the game itself calls `Test`, which is only for `[Test]` functions")
+		return nil
+	}
+	for _, test := range checked.Tests {
+		program.Tests = append(program.Tests, Test{test.Name, test.File.Name, test.File.Line(test.At.Start)})
+	}
 	return program
 }

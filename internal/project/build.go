@@ -44,7 +44,7 @@ func (p *Project) buildLoneFile() (*cart.Cartridge, pbs.Diagnostics, error) {
 	}
 	program, diagnostics := p.compile(pbs.Input{Files: os.DirFS(filepath.Dir(p.Path)), LoneFile: filepath.Base(p.Path)})
 	cartridge, diagnostics, err := p.assemble(program, chosen, diagnostics)
-	if folder := projectAround(chosen.Name); err != nil && folder != "" {
+	if folder := Around(chosen.Name); err != nil && folder != "" {
 		diagnostics = append(diagnostics, pbs.Diagnostic{
 			File: filepath.Base(p.Path), Severity: pbs.Warning, Code: codeLoneFile,
 			Message: "this file was built alone, without its project's other files and assets",
@@ -54,8 +54,8 @@ func (p *Project) buildLoneFile() (*cart.Cartridge, pbs.Diagnostics, error) {
 	return cartridge, diagnostics, err
 }
 
-// projectAround gives the project that a full path is among the sources of, or "".
-func projectAround(path string) string {
+// Around gives the project that a full path is among the sources of, or "".
+func Around(path string) string {
 	for parent := filepath.Dir(path); parent != path; path, parent = parent, filepath.Dir(parent) {
 		if filepath.Base(path) == pbs.Frontend().SourceRoot && Exists(parent) {
 			return parent
@@ -89,6 +89,9 @@ func (p *Project) contracts() []*contract.Contract {
 
 func (p *Project) compile(input pbs.Input) (*pbs.Program, pbs.Diagnostics) {
 	input.Contracts, input.Hot = p.contracts(), p.options.Hot
+	if p.options.Compile != nil {
+		return p.options.Compile(input)
+	}
 	return pbs.Compile(input)
 }
 

@@ -36,6 +36,8 @@ type Options struct {
 	Hot bool
 	// Progress, if set, is told how many of the assets' files are done, starting with none.
 	Progress func(done, total int)
+	// Compile, if set, is called in place of pbs.Compile, by a tool that needs a build of its own.
+	Compile func(pbs.Input) (*pbs.Program, pbs.Diagnostics)
 }
 
 // Kind is what a path turned out to be.

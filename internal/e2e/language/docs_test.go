@@ -39,7 +39,7 @@ func TestEveryPublicMethodIsDocumented(t *testing.T) {
 	page := readFile(t, docsFolder+"library.md")
 	paths, _ := filepath.Glob(compilerFolder + "library/*/*/*.pbs")
 	methods := regexp.MustCompile(`(\[Internal\].*\n)?    fn (\w+)[(<]`)
-	internalType := regexp.MustCompile(`(?ms)^\[Internal\]\ndeclare struct [^\n]*\{$.*?^\}`)
+	internalType := regexp.MustCompile(`(?ms)^\[Internal\]\ndeclare (struct|host) [^\n]*\{$.*?^\}`)
 	if len(paths) == 0 {
 		t.Fatal("the library has moved")
 	}

@@ -16,7 +16,7 @@ func (c *checker) checkAttributes(f *file, attributes []ast.Attribute, allowed .
 	}
 	for i, attribute := range attributes {
 		name := attribute.Name
-		isLifecycle := name.Text == initMark || name.Text == frameMark
+		isLifecycle := name.Text == initMark || name.Text == frameMark || name.Text == testMark
 		switch {
 		case slices.Contains(allowed, name.Text) && i > 0:
 			c.fail(name, diag.Attribute, "this function is already marked `[%s]`", attributes[0].Name.Text).
@@ -31,8 +31,8 @@ func (c *checker) checkAttributes(f *file, attributes []ast.Attribute, allowed .
 			c.fail(name, diag.Attribute, "`[%s]` marks only a method in a `declare host` block", name.Text)
 		default:
 			entry := c.fail(name, diag.Attribute, "there is no attribute `%s`", name.Text)
-			entry.Hint("the attributes are `[Init]`, `[Frame]` and `[Host(...)]`")
-			c.suggest(entry, name, slices.Values([]string{initMark, frameMark, "Host"}))
+			entry.Hint("the attributes are `[Init]`, `[Frame]`, `[Test]` and `[Host(...)]`")
+			c.suggest(entry, name, slices.Values([]string{initMark, frameMark, testMark, "Host"}))
 		}
 	}
 }

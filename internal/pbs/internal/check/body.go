@@ -25,6 +25,7 @@ type body struct {
 	// inScope lists the variables in the order of their declaration, and blockStart is the innermost block's first.
 	inScope    []*variable
 	blockStart int
+	blockEnd   source.Pos // of the last block to end
 	// ended holds the variables whose block is over, for a hint.
 	ended map[string]*variable
 
@@ -52,10 +53,8 @@ func (c *checker) newBody(here scope, name string) *body {
 
 func (b *body) inConstant() bool { return b.initializes != nil && b.initializes.Kind == ast.ConstDecl }
 
-// checkFunction passes over a body with a syntax error, since what is left of it would only give errors that aren't
-// there.
 func (c *checker) checkFunction(f *function) {
-	if f.decl.Damaged {
+	if c.skips(f) {
 		return
 	}
 	c.checkDefaults(f)
@@ -100,10 +99,13 @@ func (b *body) reportMissingReturn(f *function) {
 
 // declare adds a variable to the innermost block. The name _ declares nothing.
 func (b *body) declare(name ast.Name, t *types.Type) *hir.Local {
-	declared := &variable{name: name, local: &hir.Local{Typed: hir.Of(t), Name: name.Text}, owner: b,
+	declared := &variable{name: name, local: &hir.Local{Typed: hir.Of(t), Name: name.Text, Scope: source.Span{Start: name.Start}}, owner: b,
 		hides: b.variables[name.Text], number: len(b.inScope)}
 	if name.Text == "_" {
 		return declared.local
+	}
+	if b.Index != nil {
+		b.Index.typed(name, Variable, t)
 	}
 	if earlier := declared.hides; earlier != nil && earlier.owner == b && earlier.number >= b.blockStart {
 		b.fail(name, diag.Duplicate, "`%s` is already declared in this block", name.Text).
@@ -120,6 +122,7 @@ func (b *body) scoped(check func()) {
 	check()
 	for _, declared := range slices.Backward(b.inScope[b.blockStart:]) {
 		name := declared.name.Text
+		declared.local.Scope.End = b.blockEnd
 		if b.ended[name], b.variables[name] = declared, declared.hides; declared.hides == nil {
 			delete(b.variables, name)
 		}
@@ -133,6 +136,7 @@ type ending func(tail ast.Expr, block *ast.Block) []hir.Stmt
 // block checks statements in braces. With an ending, an `if` or a `switch` at their end passes it on to its branches.
 func (b *body) block(block *ast.Block, end ending) (stmts []hir.Stmt) {
 	b.scoped(func() {
+		defer func() { b.blockEnd = block.End }()
 		for i, stmt := range block.Stmts {
 			if end != nil && i == len(block.Stmts)-1 && block.Tail == nil && endsInValue(block) {
 				if chain, isIf := stmt.(*ast.If); isIf {

@@ -22,6 +22,9 @@ func (b *body) call(call *ast.Call) operand {
 		}
 	}
 	receiver, overloads := b.callee(call.Callee)
+	if b.Index != nil {
+		b.indexExpression(call.Callee, nil)
+	}
 	name := ast.Node(call.Callee)
 	if selector, isSelector := call.Callee.(*ast.Selector); isSelector {
 		name = selector.Member

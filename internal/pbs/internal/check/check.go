@@ -16,6 +16,7 @@
 //	overloads.go, defaults.go              matching arguments to parameters
 //	closures.go, generics.go, unions.go    what each of those becomes; reflect.go has the library's view of types
 //	build.go, fold.go                      the constructors of hir, which fold as they build
+//	index.go, tests.go                     what an editor and `prometeu test` need
 //	hints_names.go, hints_types.go         the wording of errors, which decides nothing
 //
 // A barrel is a module's mod.barrel file, which lists what its files share and what it exports.
@@ -43,8 +44,19 @@ const (
 	maxFolded      = 1 << 27 // bytes of strings and arrays that are computed at compile time
 )
 
+// Options is what a check is given beside the source.
+type Options struct {
+	Assets     []catalog.Asset
+	OnAssetUse func(id int64)
+	// Testing has the program run its [Test] functions (tests.go). Debugging has it list its Names.
+	Testing, Debugging bool
+	// Index, if set, is filled in.
+	Index *Index
+}
+
 // checker holds what the whole program shares. The state of one function is a body, which embeds it.
 type checker struct {
+	Options
 	loader *load.Loader
 	report *diag.List
 	table  types.Table
@@ -78,19 +90,22 @@ type checker struct {
 }
 
 // Program checks what a loader found. The result is nil if there is any error.
-func Program(loader *load.Loader, assets []catalog.Asset, onAssetUse func(id int64)) *hir.Program {
+func Program(loader *load.Loader, options Options) *hir.Program {
 	c := &checker{
-		loader: loader, report: loader.Report,
+		Options: options, loader: loader, report: loader.Report,
 		modules: map[*load.Module]*module{}, declared: map[*types.Type]*symbol{},
 		implementations: map[implementation][]*hir.Function{}, builtinMethods: map[builtinMethod][]*function{},
 		instances: map[instanceKey]*function{},
 	}
-	c.nameAssets(assets, onAssetUse)
+	c.nameAssets(options.Assets, options.OnAssetUse)
 	var modules []*module
 	for _, loaded := range loader.Modules {
 		modules = append(modules, c.declareModule(loaded))
 	}
 	c.findFetch()
+	if c.Index != nil {
+		c.indexDeclarations(modules)
+	}
 	// Templates come before their instances, so that a mistake of a template's own is shown in it.
 	for _, f := range c.templates {
 		c.checkFunction(f)
@@ -111,6 +126,9 @@ func Program(loader *load.Loader, assets []catalog.Asset, onAssetUse func(id int
 			c.checkFunction(f)
 			checked++
 		}
+	}
+	if c.Index != nil && c.Index.Focus != 0 {
+		return nil
 	}
 	program := c.lifecycle(modules)
 	if c.report.Failed() {

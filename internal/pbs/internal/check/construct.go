@@ -15,6 +15,7 @@ import (
 
 func (b *body) construct(expr *ast.New) operand {
 	site := b.callSite(expr, expr, expr.Arguments)
+	b.indexType(b.scope, expr.Type)
 	if found := b.file.lookup(expr.Type.Text); len(found) > 0 && found[0].isGeneric() && !found[0].Damaged {
 		if b.refusesOpaque(expr, found[0].typ) {
 			return operand{value: invalid}

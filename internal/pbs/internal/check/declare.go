@@ -119,7 +119,7 @@ func (c *checker) declareType(s *symbol) {
 func (c *checker) resolveDeclaration(s *symbol) {
 	here := scope{file: s.file}
 	if s.Kind == ast.FnDecl {
-		c.checkAttributes(s.file, s.Attributes, initMark, frameMark)
+		c.checkAttributes(s.file, s.Attributes, initMark, frameMark, testMark)
 	} else {
 		c.checkAttributes(s.file, s.Attributes)
 	}

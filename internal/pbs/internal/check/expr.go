@@ -49,6 +49,9 @@ func (b *body) expression(expr ast.Expr) operand {
 	}
 	b.depth--
 	o.at = expr
+	if b.Index != nil {
+		b.indexExpression(expr, o.defaultType())
+	}
 	return o
 }
 

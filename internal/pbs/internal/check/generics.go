@@ -105,6 +105,7 @@ func (c *checker) instance(at ast.Node, generic *function, args []*types.Type) *
 
 func (c *checker) genericType(here scope, written *ast.GenericType) *types.Type {
 	args := c.typeArgs(here, written.Args)
+	c.indexType(here, written.Name)
 	found := here.file.lookup(written.Name.Text)
 	if len(found) == 0 || !found[0].isGeneric() {
 		if len(found) > 0 && found[0].Damaged {

@@ -16,17 +16,19 @@ import (
 const (
 	initMark  = "Init"
 	frameMark = "Frame"
+	testMark  = "Test"
 )
 
 // lifecycle finds the [Frame] function and lists what runs at boot. The modules are in boot order, the root last.
 func (c *checker) lifecycle(modules []*module) *hir.Program {
-	program, globals := &hir.Program{Tasks: c.findTasks(modules)}, map[*module][]*symbol{}
+	booted := c.booted(modules)
+	program, globals := &hir.Program{Tasks: c.findTasks(booted)}, map[*module][]*symbol{}
 	if !c.report.Full() {
 		globals = c.orderGlobals(modules)
 	}
 	frame := c.findFrame(modules)
 	var last []*hir.Function
-	for _, m := range modules {
+	for _, m := range booted {
 		program.Boot = append(program.Boot, initializers(globals[m])...)
 		for _, f := range m.files {
 			if frame != nil && frame.file == f {
@@ -45,6 +47,12 @@ func (c *checker) lifecycle(modules []*module) *hir.Program {
 	if frame != nil && frame.function != nil {
 		program.Frame = &frame.function.Function
 	}
+	if tests := c.findTests(modules); c.Testing && !c.report.Failed() {
+		c.driveTests(program, modules, tests)
+	}
+	if c.Debugging {
+		program.Names = listNames(modules)
+	}
 	return program
 }
 
@@ -62,7 +70,7 @@ func (c *checker) findTasks(modules []*module) *hir.Tasks {
 }
 
 func (c *checker) findFrame(modules []*module) *symbol {
-	root := modules[len(modules)-1]
+	root := c.modules[c.loader.Root]
 	var frame *symbol
 	damaged := false
 	for _, m := range slices.Backward(modules) {

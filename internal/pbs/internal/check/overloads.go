@@ -77,6 +77,9 @@ func (b *body) reportArgumentCount(site *callSite, f *function) {
 
 // resolveCall picks the function for a call and calls it, or reports why it can't.
 func (b *body) resolveCall(site *callSite, overloads []*function) operand {
+	if b.Index != nil {
+		b.indexCall(site, overloads)
+	}
 	if len(site.typeArgs) > 0 && len(overloads) > 0 {
 		generic := slices.DeleteFunc(slices.Clone(overloads), func(f *function) bool { return len(f.decl.TypeParams) != len(site.typeArgs) })
 		if len(generic) == 0 {
@@ -258,6 +261,9 @@ func (b *body) reportNoOverload(site *callSite, overloads []*function, counted, 
 
 // complete converts the arguments for the function that was chosen, and calls it. They are evaluated as they are written.
 func (b *body) complete(site *callSite, target candidate) hir.Expr {
+	if b.Index != nil {
+		b.indexTarget(site, target.function)
+	}
 	args := make([]operand, len(target.order))
 	for i, at := range target.order {
 		if at >= 0 {

@@ -88,6 +88,9 @@ func (b *body) bind(written, target ast.Expr) operand {
 }
 
 func (b *body) assert(call *ast.Call) hir.Expr {
+	if compared, is := call.Args[0].(*ast.Binary); is && compared.Operator.IsComparison() && b.Testing && !b.file.module.Library {
+		return b.assertComparison(call, compared)
+	}
 	condition, message := b.valueAs(call.Args[0], types.Bool), hir.Expr(strConst("assertion failed"))
 	if len(call.Args) > 1 {
 		reachable := b.reachable

@@ -55,6 +55,7 @@ func (c *checker) resolveType(here scope, written ast.Type) *types.Type {
 	case nil:
 		return types.Void
 	case *ast.Name:
+		c.indexType(here, *written)
 		t := here.namedType(written.Text)
 		if t == nil {
 			c.reportUnknownType(here.file, *written)

@@ -87,6 +87,9 @@ func (b *body) unionPattern(subject hir.Expr, pattern ast.Expr, alone bool, bind
 	if s == nil || s.Kind != ast.EnumDecl || !hasPayloads(s.Decl) {
 		return nil, false
 	}
+	if b.Index != nil {
+		b.indexExpression(selector, nil)
+	}
 	index, known := s.cases[selector.Member.Text]
 	number = &hir.Const{Typed: hir.Of(s.typ), Bits: int64(index)}
 	switch {

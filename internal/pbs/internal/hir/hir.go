@@ -16,6 +16,17 @@ type Program struct {
 	Boot  []*Function // to run once, in this order
 	Frame *Function
 	Tasks *Tasks // nil unless the game imports them
+	// Tests and Names are listed only for the tools that need them.
+	Tests []*Function
+	Names []Name
+}
+
+// Name is a global, a constant or an enum.
+type Name struct {
+	Text  string
+	File  *source.File
+	Type  *types.Type
+	Value Expr // nil for an enum
 }
 
 // Tasks names the parts of @core:task that the compiler works with.
@@ -60,6 +71,8 @@ type (
 		Name string // empty for a temporary
 		// Cell is set if a closure shares the variable. It holds a record whose one field is the value.
 		Cell *Local
+		// Scope is where its name means it. A parameter's has no End.
+		Scope source.Span
 	}
 	// Global is a variable that lasts from frame to frame.
 	Global struct {

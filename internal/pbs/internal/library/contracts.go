@@ -43,6 +43,7 @@ func declarations(domain *contract.Contract, module string) string {
 		if methods[service] == "" {
 			services = append(services, service)
 		}
+		methods[service] += comment(call.Doc)
 		methods[service] += fmt.Sprintf("    [Host(module = %q, name = %q, version = %d)]\n    fn %s(%s)%s;\n",
 			domain.Domain, call.Name, call.Version, method, params(call.GameParams()), results(call.GameResults()))
 	}
@@ -53,6 +54,14 @@ func declarations(domain *contract.Contract, module string) string {
 		fmt.Fprintf(&text, "declare host %s {\n%s}\n", service, methods[service])
 	}
 	return text.String()
+}
+
+// comment carries a contract's words to where an editor looks for them.
+func comment(doc string) string {
+	if doc == "" {
+		return ""
+	}
+	return "    // " + strings.Join(strings.Fields(doc), " ") + "\n"
 }
 
 // superseded tells whether a later version of the call has taken over its method.

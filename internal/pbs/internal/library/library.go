@@ -42,6 +42,9 @@ const Assets = "@sdk:assets"
 // Tasks is the module whose waits the compiler rewrites.
 const Tasks = "@core:task"
 
+// Tests is the module that a test drives its game with, and that runs the tests.
+const Tests = "@core:test"
+
 // File is one source file of a module.
 type File struct{ Name, Text string }
 

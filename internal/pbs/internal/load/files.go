@@ -60,7 +60,7 @@ func (l *Loader) readInto(module *Module, name string) {
 		entries, whole := parse.Barrel(file, l.Report)
 		module.Barrel, module.HasBarrel, module.damaged = entries, true, module.damaged || !whole
 	default:
-		module.Files = append(module.Files, parse.File(file, l.Report))
+		module.Files = append(module.Files, l.Parse(file, l.Report))
 	}
 }
 

@@ -20,7 +20,7 @@ func (l *Loader) reportUnknown(written ast.Name) {
 		return
 	}
 	folder, isApp := strings.CutPrefix(written.Text, appSpace)
-	modules := append(l.Library.Modules(), l.appModules()...)
+	modules := append(l.Library.Modules(), l.AppModules()...)
 	_, name, _ := strings.Cut(written.Text, ":")
 	near := l.Report.Nearest(written.Text, slices.Values(modules))
 	if index := slices.IndexFunc(modules, func(module string) bool { return strings.HasSuffix(module, ":"+name) }); index >= 0 {
@@ -41,8 +41,8 @@ func (l *Loader) reportUnknown(written ast.Name) {
 	}
 }
 
-// appModules lists the folders under the source root.
-func (l *Loader) appModules() []string {
+// AppModules lists the folders under the source root.
+func (l *Loader) AppModules() []string {
 	if l.folders != nil || l.LoneFile != "" {
 		return l.folders
 	}
@@ -70,14 +70,14 @@ func (l *Loader) Exporters() map[string]string {
 	var unheard diag.List
 	for _, module := range l.Library.Modules() {
 		for _, file := range l.Library.Files(module) {
-			for _, decl := range parse.File(l.Sources.Add(file.Name, file.Text), &unheard).Decls {
+			for _, decl := range l.Parse(l.Sources.Add(file.Name, file.Text), &unheard).Decls {
 				if PublicInLibrary(decl) {
 					l.exporters[decl.Name.Text] = module
 				}
 			}
 		}
 	}
-	for _, module := range l.appModules() {
+	for _, module := range l.AppModules() {
 		file := l.read(path.Join(l.SourceRoot, strings.TrimPrefix(module, appSpace), BarrelName), &unheard)
 		if file == nil {
 			continue

@@ -48,7 +48,12 @@ type Loader struct {
 	OnDemand   bool // whether any asset is fetched when it is first used
 	Sources    *source.Set
 	Report     *diag.List
+	// Everything has the game's modules read though the root doesn't reach them, and Testing adds library.Tests.
+	Everything, Testing bool
+	// Trees, if set, keeps the files that parsed cleanly, for a later Loader of the same Sources.
+	Trees map[*source.File]*ast.File
 
+	Root *Module
 	// Modules is what Load found, in the order of boot: the built-in methods first, and the root last.
 	Modules []*Module
 	// Targets gives the module of each import that has one.
@@ -73,7 +78,38 @@ func (l *Loader) Load() {
 			Hint("a game's code starts in %s/main%s", l.SourceRoot, l.Extension)
 		root = &Module{Path: appSpace, damaged: true}
 	}
+	if l.Testing {
+		l.reach(library.Tests)
+	}
+	l.Root = root
 	l.visit(root)
+	if l.Everything {
+		for _, path := range l.AppModules() {
+			l.reach(path)
+		}
+	}
+}
+
+// reach opens a module and visits it, if that has not been done.
+func (l *Loader) reach(path string) *Module {
+	_, seen := l.known[path]
+	module := l.open(path)
+	if module != nil && !seen {
+		l.visit(module)
+	}
+	return module
+}
+
+// Parse gives a file's tree.
+func (l *Loader) Parse(file *source.File, report *diag.List) *ast.File {
+	tree := l.Trees[file]
+	if tree == nil {
+		before := len(report.Entries)
+		if tree = parse.File(file, report); l.Trees != nil && len(report.Entries) == before && !report.Full() {
+			l.Trees[file] = tree
+		}
+	}
+	return tree
 }
 
 // open reads a module's files, or returns nil if there is no such module.
@@ -87,7 +123,7 @@ func (l *Loader) open(path string) *Module {
 	} else {
 		module.Library = true
 		for _, file := range l.Library.Files(path) {
-			module.Files = append(module.Files, parse.File(l.Sources.Add(file.Name, file.Text), l.Report))
+			module.Files = append(module.Files, l.Parse(l.Sources.Add(file.Name, file.Text), l.Report))
 		}
 	}
 	for _, file := range module.Files {
@@ -113,11 +149,7 @@ func (l *Loader) visit(module *Module) {
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(imports)) {
-		_, seen := l.known[path]
-		target := l.open(path)
-		if target != nil && !seen {
-			l.visit(target)
-		}
+		target := l.reach(path)
 		for _, imported := range imports[path] {
 			l.link(imported, target)
 		}

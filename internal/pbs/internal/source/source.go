@@ -37,12 +37,20 @@ type File struct {
 }
 
 // Set is all the files of a build.
-type Set struct{ files []*File }
+type Set struct {
+	files  []*File
+	latest map[string]*File
+}
 
-// Add appends a file.
+// Add appends a file, unless the last of that name has the same text. So an editor's set serves many builds.
 func (s *Set) Add(name, text string) *File {
+	if known := s.latest[name]; known != nil && known.Text == text {
+		return known
+	} else if s.latest == nil {
+		s.latest = map[string]*File{}
+	}
 	file := &File{Name: name, Text: text, Base: s.End()}
-	s.files = append(s.files, file)
+	s.files, s.latest[name] = append(s.files, file), file
 	return file
 }
 
