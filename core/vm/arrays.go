@@ -2,11 +2,8 @@ package vm
 
 import "github.com/prometeu-go/prometeu/core/vm/internal/abi"
 
-const (
-	minCapacity = 4
-	// largeArray is the size past which an array grows by a quarter. Doubling would leave most of the heap unusable.
-	largeArray = 16 << 20
-)
+// largeArray is the size past which an array grows by a quarter. Doubling would leave most of the heap unusable.
+const largeArray = 16 << 20
 
 func (m *Machine) serveArray(shape *abi.Shape) int64 {
 	switch array := m.reference(0); m.site.Service {
@@ -67,7 +64,7 @@ func repeatPrefix(buffer []byte, size int) {
 // grow moves a full array's elements to more room.
 func (m *Machine) grow(array uint32, shape *abi.Shape) {
 	length := m.memory.Length(array)
-	capacity := max(2*length, minCapacity)
+	capacity := max(2*length, abi.MinCapacity)
 	if length*int64(shape.Size) > largeArray {
 		capacity = length + length/4
 	}

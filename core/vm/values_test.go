@@ -73,6 +73,30 @@ func TestIntrinsics(t *testing.T) {
 	}
 }
 
+// In a loop, an int goes straight into the text around it, and short texts are compared in line.
+func TestInterpolationInALoop(t *testing.T) {
+	numbers := []int64{math.MinInt64, math.MaxInt64}
+	for power := int64(1); power <= 1e10; power *= 10 {
+		numbers = append(numbers, power-1, power, 1-power, -power, 9_876_543_210%power, -1_234_567_890%power)
+	}
+	for _, around := range []string{"", ",", "8 bytes.", "exactly sixteen.", "one that takes three words", strings.Repeat("long", 10)} {
+		var want []string
+		for _, number := range numbers {
+			want = append(want, fmt.Sprintf("text(%d%s%d%s)", number, around, number, around), "number(1)", "number(0)")
+		}
+		const number = "data.get $numbers local.get 0 array.get $ints call_intrinsic $int.to_str"
+		got := playText(t, builtinImports()+"type $ints array (int)\ndata $numbers $ints { "+strings.Trim(fmt.Sprint(numbers), "[]")+" }"+
+			eachFrame("int str", fmt.Sprintf(`data.get $numbers for_index 0 $ints
+				str %[2]q str "" str.concat 2 local.set 1
+				%[1]s str %[2]q %[1]s local.get 1 str.concat 4 call_host $text
+				local.get 1 str %[2]q str.eq bool.to_int call_host $number
+				local.get 1 str "a" str.concat 2 local.get 1 str "b" str.concat 2 str.eq bool.to_int call_host $number end`, number, around)))
+		if !slices.Equal(got.output, want) {
+			t.Errorf("around %q: got %+v, want %q", around, got, want)
+		}
+	}
+}
+
 func TestHashesSpread(t *testing.T) {
 	const count, buckets = 4096, 256
 	got := playText(t, builtinImports()+eachFrame("int", fmt.Sprintf(`int 0 int %d int 1 for 0

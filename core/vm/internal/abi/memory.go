@@ -44,6 +44,8 @@ const (
 	ArrayData     = 8
 	ArrayCapacity = 12
 	ArraySize     = 16
+	// MinCapacity is the least room that an array grows to.
+	MinCapacity = 4
 )
 
 // The wasm globals, all 64 bits wide. Unlike memory, they cost no bounds check.

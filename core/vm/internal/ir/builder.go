@@ -300,6 +300,9 @@ func (b *Builder) Call(function int, site *abi.Site, depth int, effects Effects,
 	return b.finishCall(node, effects, results)
 }
 
+// Optional says that the Call which gave a value is for nothing else.
+func (b *Builder) Optional(result *Node) { result.source.optional = true }
+
 // Serve calls out to Go.
 func (b *Builder) Serve(site *abi.Site, writes Classes, results []Type, args ...*Node) []*Node {
 	return b.finishCall(b.newControl(Serve, Detail{Site: site}, args...), Effects{writes, site.Service.Collects()}, results)

@@ -31,7 +31,7 @@ func eliminateDeadCode(outermost *Node) {
 		need(result)
 	}
 	Walk(outermost.Body, func(node *Node) {
-		if node.Op > Initialize {
+		if node.Op > Initialize && !(node.Op == Call && node.optional) {
 			need(node)
 		}
 		if node.Op == Loop {
@@ -64,6 +64,9 @@ func visitInputs(node *Node, visit func(*Node)) {
 	case Result:
 		if node.source == nil {
 			return
+		}
+		if node.source.Op == Call {
+			visit(node.source)
 		}
 		if node.source.Op == Loop {
 			visit(node.source.Args[node.Imm])

@@ -25,6 +25,9 @@ func (b *Builder) Binary(op Op, x, y *Node) *Node {
 // Offset returns x + amount.
 func (b *Builder) Offset(x *Node, amount int64) *Node { return b.Binary(Add, x, b.Int(amount)) }
 
+// TrailingZeros counts an Int's lowest bits that are clear.
+func (b *Builder) TrailingZeros(x *Node) *Node { return b.pure(TrailingZeros, Int, 0, x).Bound(0, 64) }
+
 // SplitConstant returns an Int as a sum of two parts.
 func (b *Builder) SplitConstant(x *Node) (variable *Node, constant int64) {
 	switch {

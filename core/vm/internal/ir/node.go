@@ -73,6 +73,7 @@ const (
 	FloatTrunc
 	IntToFloat
 	FloatToInt
+	TrailingZeros
 	Cast   // the same bits as another type, cut or zero-extended
 	Index  // an Address or a Reference, an Int; Imm is the stride. It gives an Address.
 	Bind   // context; Imm is the impl's number
@@ -156,6 +157,8 @@ type Detail struct {
 	Results    []*Node
 	Body, Else []*Node
 	Target     *Node
+
+	optional bool // a Call that is dropped if its result is never used
 }
 
 // Function is a unit for wasm. Besides Params it takes its frame, as abi.FrameDepth describes.

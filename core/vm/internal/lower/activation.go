@@ -23,6 +23,7 @@ type activation struct {
 	// spillRecord holds the locals of a crowded function.
 	spillRecord *ir.Node
 
+	next int // the instruction after this one
 	line int32
 	here *abi.Position
 }
@@ -41,7 +42,7 @@ func (a *activation) run(params []*ir.Node) {
 	a.locals = make([]*ir.Node, a.function.LocalCount())
 	copy(a.locals, params)
 	a.allocateSpills(params)
-	for at := 0; at < len(code); at++ {
+	for at := 0; at < len(code); at = a.next {
 		if !a.Reachable() {
 			if len(a.controls) == 0 {
 				return
@@ -49,7 +50,7 @@ func (a *activation) run(params []*ir.Node) {
 			at = a.controls[len(a.controls)-1].armEnd(at)
 		}
 		size := a.Size()
-		a.line = code[at].Line
+		a.line, a.next = code[at].Line, at+1
 		a.bill(a.position)
 		a.step(at, code[at])
 		if a.calleeOf(code[at]) == nil {
@@ -68,7 +69,7 @@ func (a *activation) step(at int, in pbx.Instruction) {
 	case in.Op >= pbx.OpArrayNew && in.Op <= pbx.OpArrayCopy:
 		a.arrayOperation(in)
 	case in.Op >= pbx.OpBytesNew && in.Op <= pbx.OpStrConcat:
-		a.blobOperation(in)
+		a.blobOperation(at, in)
 	case in.Op == pbx.OpCall || in.Op == pbx.OpCallMethod:
 		a.call(a.calleeOf(in))
 	case in.Op == pbx.OpCallHost:

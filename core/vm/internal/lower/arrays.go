@@ -89,7 +89,11 @@ func (a *activation) indexed(place ir.Place, base, index *ir.Node, stride int64)
 func (r array) get(index *ir.Node, from, until int) {
 	guard := r.a.requireIndex(index, r.length())
 	for slot := from; slot < until; slot++ {
-		r.a.push(r.a.Load(r.element(index, guard, slot)))
+		value := r.constantElement(index, slot)
+		if value == nil {
+			value = r.a.Load(r.element(index, guard, slot))
+		}
+		r.a.push(value)
 	}
 }
 
@@ -207,8 +211,27 @@ func (a *activation) pushElement(kind pbx.Type) {
 	length := target.length()
 	a.BeginIf(a.Less(length, a.Load(target.storagePlace(abi.ArrayCapacity))))
 	a.Else()
-	a.Serve(a.site(abi.ArrayGrow, int64(kind)), ir.Classes{}.With(a.slotClass(kind, storageSlot)), nil, target.object)
+	a.push(target.object)
+	a.callHelper(pbx.Instruction{Op: opGrowArray, A: int64(kind)}, 1)
 	a.End()
 	target.store(length, 0, values)
 	a.Store(target.lengthPlace(), a.Offset(length, 1))
+}
+
+// growArray doubles the room of a short array, which costs less than a call to Go. It leaves any other to Go.
+func (a *activation) growArray(kind pbx.Type) {
+	full := a.array(kind, a.popOne())
+	length, stride := full.length(), a.Int(int64(full.shape.Size))
+	size := a.Binary(ir.Mul, length, stride)
+	done, slow := a.BeginBlock(), a.BeginBlock()
+	a.BranchIf(a.Not(a.Below(a.Offset(size, -1), a.Int(shortCopy))), slow)
+	capacity := a.Select(a.Less(length, a.Int(2)), a.Int(abi.MinCapacity), a.Binary(ir.Add, length, length))
+	elements := a.allocate(a.Binary(ir.And, a.Offset(a.Binary(ir.Mul, capacity, stride), abi.Word-1), a.Int(-abi.Word)))
+	a.Copy(ir.Immutable, elements, a.Load(full.dataPlace()), a.Cast(ir.Address, size), full.object)
+	a.Store(full.dataPlace(), a.Cast(ir.Address, elements))
+	a.Store(full.storagePlace(abi.ArrayCapacity), capacity)
+	a.Branch(done)
+	a.End()
+	a.Serve(a.site(abi.ArrayGrow, int64(kind)), ir.Classes{}.With(a.slotClass(kind, storageSlot)), nil, full.object)
+	a.End()
 }

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"encoding/binary"
+
 	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
 	"github.com/prometeu-go/prometeu/core/vm/internal/ir"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
@@ -9,6 +11,8 @@ import (
 const (
 	hashMask       = abi.BlobHeader - 1
 	hashMultiplier = -0x61C8864680B583EB // 2^64 over the golden ratio
+
+	comparisonWeight = 8
 )
 
 func (a *activation) blobLength(blob *ir.Node) *ir.Node {
@@ -30,7 +34,7 @@ func (a *activation) byteAt(class ir.Class) ir.Place {
 
 // blobOperation works on strs and bytes, which share one layout. A str never changes, so what is read from one stays
 // known across any store or call.
-func (a *activation) blobOperation(in pbx.Instruction) {
+func (a *activation) blobOperation(at int, in pbx.Instruction) {
 	switch in.Op {
 	case pbx.OpBytesNew:
 		a.serve(abi.BytesNew, in, 1, ir.Reference)
@@ -39,27 +43,59 @@ func (a *activation) blobOperation(in pbx.Instruction) {
 	case pbx.OpBytesGet:
 		a.push(a.Load(a.byteAt(bytesClass)))
 	case pbx.OpStrGet:
-		a.push(a.Load(a.byteAt(ir.Immutable)))
+		text, _ := a.constantText(a.stack[len(a.stack)-2])
+		if index := a.stack[len(a.stack)-1]; index.Op == ir.Const && index.Imm >= 0 && index.Imm < int64(len(text)) {
+			a.pop(2)
+			a.push(a.Int(int64(text[index.Imm])))
+		} else {
+			a.push(a.Load(a.byteAt(ir.Immutable)))
+		}
 	case pbx.OpBytesSet:
 		value := a.popOne()
 		a.Store(a.byteAt(bytesClass), value)
 	case pbx.OpStrEq:
 		a.equalText()
 	case pbx.OpStrConcat:
-		a.callHelper(in, int(in.A), ir.Reference)
+		isMessage := at+1 < len(a.function.Code) && a.function.Code[at+1].Op == pbx.OpTrap
+		if isMessage || !a.format(int(in.A)) {
+			a.callHelper(in, int(in.A), ir.Reference)
+		}
 	}
 }
 
+// constantText gives a str that is known already.
+func (a *activation) constantText(node *ir.Node) (text string, isConstant bool) {
+	if node.Op == ir.Const && node.Type == ir.Reference {
+		text, isConstant = a.constantTexts[node.Imm]
+	}
+	return text, isConstant
+}
+
+// equalText compares the first words in line if speed matters, and they are all that most keys have.
 func (a *activation) equalText() {
 	x, y := a.popTwo()
-	done := a.BeginBlock()
-	if a.isHot() {
+	if x.Op == ir.Const {
+		x, y = y, x
+	}
+	done, length := a.BeginBlock(), a.blobLength(y)
+	if a.isHot() && y.Op != ir.Const {
 		a.BranchIf(a.Equal(x, y), done, a.Bool(true))
 	}
-	a.BranchIf(a.Not(a.Equal(a.blobLength(x), a.blobLength(y))), done, a.Bool(false))
-	a.push(x, y)
-	a.callHelper(pbx.Instruction{Op: opSameText}, 2, ir.Bool)
-	a.push(a.End(a.popOne())...)
+	a.BranchIf(a.Not(a.Equal(a.blobLength(x), length)), done, a.Bool(false))
+	if a.isHot() && a.affords(comparisonWeight) {
+		for at := int64(0); at <= shortText; at += abi.Word {
+			if a.BranchIf(a.Less(length, a.Int(at+1)), done, a.Bool(true)); at < shortText {
+				a.BranchIf(a.Not(a.Equal(a.wordAt(x, a.Int(at)), a.wordAt(y, a.Int(at)))), done, a.Bool(false))
+			}
+		}
+	}
+	same := a.Bool(true)
+	if a.Reachable() {
+		a.push(x, y)
+		a.callHelper(pbx.Instruction{Op: opSameText}, 2, ir.Bool)
+		same = a.popOne()
+	}
+	a.push(a.End(same)...)
 }
 
 // eachWord runs a step on the position of each word of a blob, carrying one value from step to step.
@@ -74,6 +110,11 @@ func (a *activation) eachWord(blob, first *ir.Node, step func(position, carried 
 }
 
 func (a *activation) wordAt(blob, position *ir.Node) *ir.Node {
+	if text, isConstant := a.constantText(blob); isConstant && position.Op == ir.Const {
+		var word [abi.Word]byte
+		copy(word[:], text[min(uint64(position.Imm), uint64(len(text))):])
+		return a.Int(int64(binary.LittleEndian.Uint64(word[:])))
+	}
 	return a.LoadAnew(a.blobPlace(blob, position, abi.Word, ir.Immutable))
 }
 
@@ -96,8 +137,7 @@ func (a *activation) cachedHash() {
 	a.push(a.End(a.popOne())...)
 }
 
-func (a *activation) hashText() {
-	text := a.popOne()
+func (a *activation) hashText(text *ir.Node) *ir.Node {
 	mix := func(value *ir.Node) *ir.Node { return a.Binary(ir.Mul, value, a.Int(hashMultiplier)) }
 	state := a.eachWord(text, a.blobLength(text), func(position, state *ir.Node) *ir.Node {
 		state = mix(a.Binary(ir.Xor, state, a.wordAt(text, position)))
@@ -106,5 +146,5 @@ func (a *activation) hashText() {
 	hash := a.Binary(ir.ShrUnsigned, mix(state), a.Int(33))
 	hash = a.Select(a.IsZero(hash), a.Int(1), hash)
 	a.Store(headerField(text, 0, abi.HeaderSize, ir.Immutable), a.Binary(ir.Or, hash, a.Int(abi.BlobHeader)))
-	a.push(hash)
+	return hash
 }

@@ -50,12 +50,15 @@ func (a *activation) isHot() bool {
 }
 
 // affords takes the size of some optional code out of the budget, if there is that much. Half is kept for loops.
-func (a *activation) affords(size int) bool {
+func (a *activation) affords(size int) bool { return a.Size() <= maxInlinedNodes && a.spends(size) }
+
+// spends is affords for code that goes in a function of its own.
+func (a *activation) spends(size int) bool {
 	limit := a.inlineBudget
 	if a.LoopDepth() == 0 {
 		limit /= 2
 	}
-	if a.Size() > maxInlinedNodes || a.inlined+size > limit {
+	if a.inlined+size > limit {
 		return false
 	}
 	a.inlined += size
@@ -146,12 +149,16 @@ func (a *activation) expand(in pbx.Instruction) {
 	case pbx.OpCallHost:
 		a.appendCommand(in.A)
 	case pbx.OpStrConcat:
-		a.concatenate(int(in.A))
+		a.push(a.joinParts(a.pop(int(in.A))))
+	case opFormat:
+		a.fillTemplate(a.templates[in.A])
+	case opGrowArray:
+		a.growArray(pbx.Type(in.A))
 	case pbx.OpIntrinsic:
 		a.expandIntrinsic(in)
 	case opSameText:
 		a.compareText()
 	case opHashText:
-		a.hashText()
+		a.push(a.hashText(a.popOne()))
 	}
 }

@@ -19,6 +19,8 @@ type control struct {
 	exit, loop *ir.Node
 	// advance gives the next value of a counted loop's counter, and whether there is one.
 	advance func() (next, goesOn *ir.Node)
+	// nextRound opens the next round of a loop that is unrolled, and gives its block, or nil after the last.
+	nextRound func() *ir.Node
 }
 
 // armEnd returns the else or end that the instruction at a place comes to next.
@@ -61,7 +63,13 @@ func (a *activation) controlOperation(at int, in pbx.Instruction) {
 	case pbx.OpElse:
 		a.otherwise(&a.controls[len(a.controls)-1])
 	case pbx.OpEnd:
-		a.end(&a.controls[len(a.controls)-1])
+		c := &a.controls[len(a.controls)-1]
+		if a.end(c); c.nextRound != nil {
+			if c.target = c.nextRound(); c.target != nil {
+				a.next = c.open + 1
+				return
+			}
+		}
 		a.controls = a.controls[:len(a.controls)-1]
 	case pbx.OpBr:
 		c := &a.controls[len(a.controls)-1-int(in.A)]
@@ -92,9 +100,14 @@ func (a *activation) open(opened *block, in pbx.Instruction) {
 		c.target = c.loop
 	case pbx.OpFor:
 		bounds := a.pop(3)
-		a.setLocal(int(in.A), a.beginCounting(&c, bounds[0], bounds[1], bounds[2]))
+		if !a.unroll(&c, int(in.A), bounds[0], bounds[1], bounds[2]) {
+			a.setLocal(int(in.A), a.beginCounting(&c, bounds[0], bounds[1], bounds[2]))
+		}
 	case pbx.OpForIndex:
-		a.setLocal(int(in.A), a.beginIndexing(&c, a.array(pbx.Type(in.B), a.popOne())))
+		over := a.array(pbx.Type(in.B), a.popOne())
+		if over.object.Op != ir.Const || !a.unroll(&c, int(in.A), a.Int(0), over.length(), a.Int(1)) {
+			a.setLocal(int(in.A), a.beginIndexing(&c, over))
+		}
 	}
 	a.controls = append(a.controls, c)
 }

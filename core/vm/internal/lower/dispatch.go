@@ -8,6 +8,8 @@ const (
 	opContext                       //          interface -- record
 	opSameText                      //            str str -- bool    of equal lengths
 	opHashText                      //                str -- int
+	opFormat                        // A=template  parts -- str
+	opGrowArray                     // A=type  array --
 )
 
 type method struct {

@@ -45,8 +45,10 @@ func (t *translator) effectsOf(in pbx.Instruction) (effects ir.Effects) {
 		effects.Writes = effects.Writes.With(t.slotClass(pbx.Type(in.A), int(in.B)))
 	case pbx.OpBytesSet:
 		effects.Writes = effects.Writes.With(bytesClass)
-	case pbx.OpRecordNew, pbx.OpArrayNew, pbx.OpArrayFilled, pbx.OpArrayClone, pbx.OpBytesNew, pbx.OpStrConcat:
+	case pbx.OpRecordNew, pbx.OpArrayNew, pbx.OpArrayFilled, pbx.OpArrayClone, pbx.OpBytesNew, pbx.OpStrConcat, opFormat:
 		effects.Collects = true
+	case opGrowArray:
+		effects = ir.Effects{Writes: effects.Writes.With(t.slotClass(pbx.Type(in.A), storageSlot)), Collects: true}
 	case pbx.OpCallHost:
 		if !t.appendsInline(in.A) {
 			effects = ir.Effects{Writes: effects.Writes.With(bytesClass), Collects: true}

@@ -122,7 +122,9 @@ func (a *activation) intrinsic(in pbx.Instruction) {
 	switch op, service := builtin(intrinsic.Name); {
 	case op != 0:
 		a.push(a.FloatUnary(op, a.popOne()))
-	case service == abi.Slice || service == abi.BytesCopy || service == abi.IntToStr:
+	case service == abi.IntToStr:
+		a.numberText(in)
+	case service == abi.Slice || service == abi.BytesCopy || service == abi.StrToBytes:
 		a.callHelper(in, len(intrinsic.Params), a.irTypes(intrinsic.Results)...)
 	case service != 0:
 		a.serve(service, in, len(intrinsic.Params), a.irTypes(intrinsic.Results)...)
@@ -143,6 +145,8 @@ func (a *activation) expandIntrinsic(in pbx.Instruction) {
 		a.withFastPath(in, service, a.fastSlice)
 	case abi.BytesCopy:
 		a.withFastPath(in, service, a.fastCopy)
+	case abi.StrToBytes:
+		a.withFastPath(in, service, a.fastClone)
 	case abi.IntToStr:
 		a.withFastPath(in, service, a.fastDigits)
 	}

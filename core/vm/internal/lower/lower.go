@@ -48,6 +48,7 @@ func Translate(program *pbx.Program, layout *abi.Layout, links []Link, base uint
 		profiled: profiled,
 		program:  program, layout: layout, links: links, module: wasm.NewModule(base),
 		helpers: map[pbx.Instruction]*function{}, constantLengths: map[int64]int64{}, origins: map[abi.Position]wire.Origin{},
+		constantTexts: map[int64]string{}, constantArrays: map[int64][]int64{},
 	}
 	t.numberClasses()
 	t.noteConstants()
@@ -78,11 +79,17 @@ type translator struct {
 	pending     []*function
 	origins     map[abi.Position]wire.Origin
 
-	firstClass      []int           // by type
-	allSlots        []ir.Classes    // by type
-	hasConstants    []bool          // by type: some array of it is read-only
-	constantLengths map[int64]int64 // by address
-	setAt           []int           // by global: see findBootOrder
+	firstClass      []int             // by type
+	allSlots        []ir.Classes      // by type
+	hasConstants    []bool            // by type: some array of it is read-only
+	constantLengths map[int64]int64   // by address
+	constantTexts   map[int64]string  // by address
+	constantArrays  map[int64][]int64 // by address
+	setAt           []int             // by global: see findBootOrder
+
+	templates []template
+	numbers   map[*ir.Node]*ir.Node // the int that each str was made of, in the function that is being translated
+	toText    pbx.Instruction       // the program's int.to_str
 
 	inlineBudget, inlined int
 	nodesLeft             int // when they are spent, nothing more is inlined
@@ -138,9 +145,11 @@ func (t *translator) noteConstants() {
 	t.hasConstants = make([]bool, len(t.program.Types))
 	for index, text := range t.program.Strings {
 		t.constantLengths[int64(t.layout.Strings[index])] = int64(len(text))
+		t.constantTexts[int64(t.layout.Strings[index])] = text
 	}
 	for index, data := range t.program.Data {
 		t.hasConstants[data.Type.Index()] = true
+		t.constantArrays[int64(t.layout.Data[index])] = data.Values
 		t.constantLengths[int64(t.layout.Data[index])] = int64(len(data.Values) / len(t.layout.Shape(data.Type).Slots))
 	}
 }
@@ -159,6 +168,7 @@ func (t *translator) translate(f *function) {
 	if len(f.Code) > 0 {
 		a.line = f.Code[0].Line
 	}
+	t.numbers = map[*ir.Node]*ir.Node{}
 	a.bill(a.position)
 	params := a.Begin(f.index-1, f.params, a.position())
 	a.returnTo = a.Outermost()

@@ -14,8 +14,6 @@ const (
 	shortText = 2 * abi.Word
 	// shortCopy is the most bytes that bytes.copy moves without being charged for their size.
 	shortCopy = 256
-	// shortNumber is the first int with more digits than a word holds.
-	shortNumber = 100_000_000
 )
 
 func (a *activation) setBlobHeader(text, length *ir.Node) {
@@ -47,20 +45,6 @@ func (a *activation) copyBytes(target, at, source, from, count *ir.Node, class i
 	a.Copy(class, address(target, at), address(source, from), a.Cast(ir.Address, count), target, source)
 }
 
-func (a *activation) concatenate(count int) {
-	parts, total := a.pop(count), a.Int(0)
-	for _, part := range parts {
-		total = a.Binary(ir.Add, total, a.blobLength(part))
-	}
-	a.push(a.newText(total, func(text *ir.Node) {
-		at := a.Int(0)
-		for _, part := range parts {
-			a.copyText(text, at, part, a.Int(0), a.blobLength(part))
-			at = a.Binary(ir.Add, at, a.blobLength(part))
-		}
-	}))
-}
-
 // withFastPath performs an intrinsic by fast, unless that branches to slow; then its service performs it.
 func (a *activation) withFastPath(in pbx.Instruction, service abi.Service, fast func(args []*ir.Node, slow *ir.Node) []*ir.Node) {
 	intrinsic := a.program.Intrinsics[in.A]
@@ -84,6 +68,11 @@ func (a *activation) fastSlice(args []*ir.Node, slow *ir.Node) []*ir.Node {
 	return []*ir.Node{a.newText(count, func(text *ir.Node) { a.copyText(text, a.Int(0), source, from, count) })}
 }
 
+func (a *activation) fastClone(args []*ir.Node, slow *ir.Node) []*ir.Node {
+	a.BranchIf(a.Less(a.Int(shortCopy), a.blobLength(args[0])), slow)
+	return []*ir.Node{a.joinParts(args)}
+}
+
 func (a *activation) fastCopy(args []*ir.Node, slow *ir.Node) []*ir.Node {
 	target, at, source, from, count := args[0], args[1], args[2], args[3], args[4]
 	a.BranchIf(a.Not(a.Below(count, a.Int(shortCopy+1))), slow)
@@ -91,26 +80,4 @@ func (a *activation) fastCopy(args []*ir.Node, slow *ir.Node) []*ir.Node {
 	a.leaveIfOutside(source, from, a.Binary(ir.Add, from, count), slow)
 	a.copyBytes(target, at, source, from, count, bytesClass)
 	return nil
-}
-
-// fastDigits writes a number whose digits fit in one word. The last digit is found first, and each shifts the others
-// up a byte, so one little-endian store puts them in order.
-func (a *activation) fastDigits(args []*ir.Node, slow *ir.Node) []*ir.Node {
-	a.BranchIf(a.Not(a.Below(args[0], a.Int(shortNumber))), slow)
-	done := a.BeginBlock()
-	loop := a.BeginLoop(a.site(abi.Yield, 0), ir.Classes{}, args[0], a.Int(0), a.Int(0))
-	loop.Imm = abi.Word
-	number := loop.Results[0].Bound(0, shortNumber)
-	rest := a.Divide(ir.Div, number, a.Int(10))
-	digits := a.Binary(ir.Or, a.Binary(ir.Shl, loop.Results[1], a.Int(8)), a.Offset(a.Divide(ir.Rem, number, a.Int(10)), '0'))
-	count := a.Offset(loop.Results[2], 1)
-	a.BranchIf(a.IsZero(rest), done, digits, count)
-	a.Branch(loop, rest, digits, count)
-	a.EndLoop()
-	written := a.End()
-
-	text := a.allocate(a.Int(abi.BlobSize(abi.Word)))
-	a.setBlobHeader(text, written[1])
-	a.Store(a.blobPlace(text, a.Int(0), abi.Word, ir.Immutable), written[0])
-	return []*ir.Node{text}
 }

@@ -32,7 +32,7 @@ var plainOpcodes = [...]byte{
 	ir.And: 0x83, ir.Or: opI64Or, ir.Xor: 0x85, ir.Shl: 0x86, ir.Shr: 0x87, ir.ShrUnsigned: 0x88,
 	ir.FloatAbs: 0x99, ir.FloatNeg: 0x9A, ir.FloatCeil: 0x9B, ir.FloatFloor: 0x9C, ir.FloatTrunc: 0x9D, ir.FloatSqrt: 0x9F,
 	ir.FloatAdd: 0xA0, ir.FloatSub: 0xA1, ir.FloatMul: 0xA2, ir.FloatDiv: 0xA3, ir.IntToFloat: 0xB9,
-	ir.FloatEqual: 0x61, ir.FloatLess: 0x63, ir.FloatLessEqual: 0x65, ir.Select: opSelect,
+	ir.FloatEqual: 0x61, ir.FloatLess: 0x63, ir.FloatLessEqual: 0x65, ir.Select: opSelect, ir.TrailingZeros: 0x7A,
 }
 
 func valueType(t ir.Type) byte {
