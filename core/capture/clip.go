@@ -3,7 +3,7 @@ package capture
 import (
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/minio/minlz"
 
 	"github.com/prometeu-go/prometeu/core/session"
 )
@@ -28,7 +28,10 @@ func (c *Clip) Observe(picture session.Capture) error {
 	if c.seen++; c.seen%2 == 0 {
 		return nil
 	}
-	c.scratch = s2.Encode(c.scratch[:cap(c.scratch)], picture.Data)
+	var err error
+	if c.scratch, err = minlz.Encode(c.scratch[:cap(c.scratch)], picture.Data, minlz.LevelFastest); err != nil {
+		return err
+	}
 	c.frames = append(c.frames[max(0, len(c.frames)+1-c.limit):], slices.Clone(c.scratch))
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/minio/minlz"
 
 	"github.com/prometeu-go/prometeu/sdk/gfx"
 )
@@ -31,7 +31,7 @@ func (c *Clip) WriteGIF(path string) error {
 	var palette quantizer
 	for i, packed := range c.frames {
 		frame := new(gfx.Frame)
-		if _, err := s2.Decode(frame.Bytes(), packed); err != nil {
+		if _, err := minlz.Decode(frame.Bytes(), packed); err != nil {
 			return err
 		}
 		delay := (i+1)*100/ClipRate - i*100/ClipRate

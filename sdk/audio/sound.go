@@ -47,9 +47,11 @@ func EncodePCM(rate, channels int, samples []int16) []byte {
 }
 
 // AppendSamples appends samples as little-endian bytes, as captures, PCM and most devices have them.
-func AppendSamples(data []byte, samples []int16) []byte {
-	// That is how they lie in memory already, on the little-endian machines that the VM needs.
-	return append(data, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), 2*len(samples))...)
+func AppendSamples(data []byte, samples []int16) []byte { return append(data, memoryOf(samples)...) }
+
+// memoryOf is little-endian, on the machines that the VM needs.
+func memoryOf(samples []int16) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), 2*len(samples))
 }
 
 // Encode returns the sound as a payload.
@@ -154,8 +156,5 @@ func (r *Reader) Read(out []int16, position int) {
 		r.track.Read(out, position)
 		return
 	}
-	data := r.sound.Data[2*r.sound.Channels*position:][:2*len(out)]
-	for i := range out {
-		out[i] = int16(le.Uint16(data[2*i:]))
-	}
+	copy(memoryOf(out), r.sound.Data[2*r.sound.Channels*position:][:2*len(out)])
 }
