@@ -98,17 +98,20 @@ func TestFullscreenAndBack(t *testing.T) {
 	desktop.Await(firstSize, enlarged(frame, 3))
 }
 
-func TestKeysBecomeButtonsAndHotkeys(t *testing.T) {
+func TestKeysAreSentByNameWithTheirText(t *testing.T) {
 	desktop, _, window := showing(t, nil)
 	desktop.Xdotool("windowfocus --sync %d", window.ID)
 	desktop.SkipEvents("pointer")
-	for bit, key := range strings.Fields("Up Down Left Right z x a s q w Return BackSpace") {
+	for _, key := range strings.Fields("Up Down Left Right BackSpace Escape F3 F5 F6 F7 F8") {
 		desktop.Xdotool("key %s", key)
-		desktop.Expect(fmt.Sprint("pad 0 ", 1<<bit), "pad 0 0")
+		desktop.Expect("key "+strings.ToLower(key)+" 1 0", "key "+strings.ToLower(key)+" 0 0")
 	}
-	desktop.Xdotool("key F5 p F6 n F7 F8 F3 Escape")
-	desktop.Expect("hotkey pause", "hotkey pause", "hotkey step", "hotkey step",
-		"hotkey screenshot", "hotkey gif", "hotkey stats", "hotkey escape")
+	for _, key := range strings.Fields("z x a s q w p n") {
+		desktop.Xdotool("key %s", key)
+		desktop.Expect("key "+key+" 1 0", "text "+key, "key "+key+" 0 0")
+	}
+	desktop.Xdotool("key Return")
+	desktop.Expect("key enter 1 0", "key enter 0 0")
 	if err := desktop.Server.AskToClose(window); err != nil {
 		t.Fatal(err)
 	}
@@ -119,14 +122,14 @@ func TestNoButtonSticks(t *testing.T) {
 	desktop, _, window := showing(t, nil)
 	desktop.SkipEvents("pointer")
 	desktop.Xdotool("mousemove 1500 900 windowfocus --sync %d keydown z", window.ID)
-	desktop.Expect("pad 0 16")
+	desktop.Expect("key z 1 0", "text z")
 	desktop.Xdotool("windowfocus %d", desktop.Server.Root())
-	desktop.Expect("pad 0 0")
+	desktop.Expect("key z 0 0")
 
 	desktop.Xdotool("keyup z windowfocus --sync %d keydown x", window.ID)
-	desktop.Expect("pad 0 32")
+	desktop.Expect("key x 1 0", "text x")
 	desktop.Ask(wire.OpRelease)
-	desktop.Expect("pad 0 0")
+	desktop.Expect("key x 0 0")
 }
 
 func TestPointerMapsToTheGamesPixels(t *testing.T) {

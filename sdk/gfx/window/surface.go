@@ -65,6 +65,7 @@ type glSurface struct {
 	uniforms        Uniforms
 	waitsForRefresh bool
 	isCurrent       bool
+	size            image.Point // of the last picture shown
 }
 
 func (s *glSurface) Show(frame *gfx.Frame, size image.Point, picture image.Rectangle) error {
@@ -80,6 +81,12 @@ func (s *glSurface) Show(frame *gfx.Frame, size image.Point, picture image.Recta
 	}
 	for name, value := range s.uniforms {
 		s.context.SetUniform(name, value)
+	}
+	if size != s.size {
+		// A driver may resize its buffers only as it swaps them, and a paused game has no next frame to put that right.
+		s.context.Draw(frame, size, picture)
+		s.handle.SwapBuffers()
+		s.size = size
 	}
 	s.context.Draw(frame, size, picture)
 	s.handle.SwapBuffers()
