@@ -98,7 +98,8 @@ func wavSamples(tag uint16, size int, order binary.ByteOrder) sampleFormat {
 	return sampleFormat{}
 }
 
-// readChunks gives the first chunk of each name in a WAV or an AIFF file. The one with the samples may be cut short.
+// readChunks gives the first chunk of each name in a WAV or an AIFF file. The one with the samples may claim too many,
+// if the file is whole by its own size or lacks no more than a quarter of them. More is a download that broke off.
 func readChunks(file []byte, order binary.ByteOrder, samples string, warn warner) map[string][]byte {
 	const mostNames = 256
 	chunks := map[string][]byte{}
@@ -109,7 +110,7 @@ func readChunks(file []byte, order binary.ByteOrder, samples string, warn warner
 		case isSamples && (size >= unknownSize || size == 0 && !finished):
 			chunks[name] = withoutPadding(chunks["fmt "], order, body)
 			return chunks
-		case isSamples && size > int64(len(body)):
+		case isSamples && size > int64(len(body)) && (finished || size-int64(len(body)) <= size/4):
 			warn("it has %d of the %d bytes of samples that its header promises; what is there is played", len(body), size)
 			chunks[name] = body
 			return chunks
