@@ -86,8 +86,14 @@ func (p *player) play(record wire.Record) error {
 
 // expect sends a request, and holds its reply against the recorded one.
 func (p *player) expect(request *wire.Request, expected *wire.Reply) error {
-	reply, err := p.exchange(request)
-	if err != nil || p.shapeOnly {
+	if p.serving == nil {
+		if err := p.start(); err != nil {
+			return err
+		}
+	}
+	sent := withoutDeclinedCalls(p.serving.Client(), request)
+	reply, err := p.exchange(sent)
+	if err != nil || p.shapeOnly || sent.Call != request.Call {
 		return err
 	}
 	if failure := compare(p.contract, request, expected, reply, p.tolerant || p.announcement.Approximate); failure != nil {
@@ -168,6 +174,27 @@ func (p *player) close() {
 
 func isTick(c *contract.Contract, request *wire.Request) bool {
 	return request.Query() != wire.NoQuery && c.Calls[request.Call].Name == contract.Tick
+}
+
+// withoutDeclinedCalls leaves out the optional calls that a plugin doesn't serve, as the console would.
+func withoutDeclinedCalls(client *wire.Client, request *wire.Request) *wire.Request {
+	if request.Op != wire.OpCall {
+		return request
+	}
+	isDeclined := func(call int) bool { return client.Contract.Calls[call].Optional && !client.Served[call] }
+	sent := *request
+	sent.Data = nil
+	for batch := request.Data; len(batch) > 0; {
+		call, _, rest := wire.NextCommand(batch)
+		if !isDeclined(call) {
+			sent.Data = append(sent.Data, batch[:len(batch)-len(rest)]...)
+		}
+		batch = rest
+	}
+	if request.Call != wire.NoQuery && isDeclined(request.Call) {
+		sent.Call, sent.Args = wire.NoQuery, nil
+	}
+	return &sent
 }
 
 // missingCall gives a call of the request that the plugin doesn't serve, or nil.
