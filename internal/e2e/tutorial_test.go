@@ -66,7 +66,7 @@ func (r *reader) typeIn(words []string) {
 	switch command := strings.Join(words, " "); {
 	case words[0] == "cd":
 		r.dir = r.path(words[1])
-	case command == "prometeu run --watch":
+	case command == "prometeu run --hot":
 		r.watching = r.start(words[1:]...)
 		r.watching.awaitFrame(1)
 	case command == "prometeu check": // The tutorial's mistake, on purpose.

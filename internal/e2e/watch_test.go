@@ -4,8 +4,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
+
+	"github.com/prometeu-go/prometeu/core/shell"
 )
 
 func TestWatchSwapsInARebuiltPluginAndReloadsAnAsset(t *testing.T) {
@@ -41,5 +44,23 @@ func TestWatchSwapsInARebuiltPluginAndReloadsAnAsset(t *testing.T) {
 
 	m.write("assets/notes.txt", "abcde")
 	c.awaitText("size 5")
+	c.interrupt()
+}
+
+func TestWatchSwapsInARebuiltFilter(t *testing.T) {
+	t.Parallel()
+	m := newChainMachine(t, tap(t))
+	m.copy(program(t, "./internal/e2e/internal/unfiltered"), "filter")
+	c := m.start("run", "game.pbs", "--watch", "--headless", "--realtime", "--filter=gfx=./filter")
+	before := rowOf(c.awaitFrame(1), "filter", "filter").Pid
+
+	if err := errors.Join(os.Chmod(m.write("next", m.read("filter")+"a later build"), 0o755),
+		os.Rename(m.path("next"), m.path("filter"))); err != nil {
+		t.Fatal(err)
+	}
+	c.await("a new process", func(s *shell.Status) bool {
+		return !slices.Contains([]int{0, before}, rowOf(s, "filter", "filter").Pid)
+	})
+	c.awaitMoreFrames(3)
 	c.interrupt()
 }

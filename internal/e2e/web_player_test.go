@@ -207,3 +207,24 @@ func TestWebSoundHasNoGapsThoughTheClocksDiffer(t *testing.T) {
 		}
 	}
 }
+
+func TestWebTakesKeysTextAndTheWheel(t *testing.T) {
+	t.Parallel()
+	s := newSite(newMachine(t))
+	s.bundle("typing", `
+if Input.key(Key.LeftBracket).pressed() { Log.print("bracket"); }
+if Input.typed() != "" { Log.print("typed \{Input.typed()}"); }
+if Input.mouse().wheel() != 0 { Log.print("wheel \{Input.mouse().wheel()}"); }
+if Input.mouse().right().pressed() { Log.print("right"); }`)
+	v := s.newVisit().open("typing/", "playing")
+	// A German keyboard has this letter where a US one has a bracket.
+	v.must(proto.InputDispatchKeyEvent{Type: proto.InputDispatchKeyEventTypeKeyDown, Code: "BracketLeft", Key: "ü"}.Call(v))
+	v.awaitLine("bracket")
+	v.awaitLine("typed ü")
+	middle := v.box("canvas").Size().Div(2).Add(v.box("canvas").Min)
+	v.must(v.Mouse.MoveTo(proto.Point{X: float64(middle.X), Y: float64(middle.Y)}))
+	v.must(v.Mouse.Scroll(0, -200, 1))
+	v.awaitLine("wheel 2")
+	v.must(v.Mouse.Click(proto.InputMouseButtonRight, 1))
+	v.awaitLine("right")
+}

@@ -70,7 +70,7 @@ func (s *site) must(err error) {
 func (s *site) bundle(name, frame string) {
 	s.write("games/"+name+"/prometeu.json", fmt.Sprintf(`{"name": %q, "app_id": %d}`, name, len(name)))
 	imports := ""
-	for _, service := range []string{"Audio, Wave", "Fs", "Gfx", "Input", "Log", "System"} {
+	for _, service := range []string{"Audio, Wave", "Fs", "Gfx", "Input, Key", "Log", "System"} {
 		module, _, _ := strings.Cut(service, ",")
 		imports += fmt.Sprintf("import { %s } from @sdk:%s; ", service, strings.ToLower(module))
 	}
@@ -184,6 +184,22 @@ func TestWebGivesTheNativeFrames(t *testing.T) {
 }
 
 // Firefox speaks no protocol that the tests do, so the page around the game posts what the game wrote.
+func TestWebGoesOnFromANativeState(t *testing.T) {
+	t.Parallel()
+	s := newSite(newMachine(t))
+	s.write("diary/prometeu.json", `{"name": "diary", "app_id": 7}`)
+	s.write("diary/src/main.pbs", diaryGame)
+	s.run(0, "bundle", "diary", "--target", "web", "-o", "page")
+	printed := s.run(0, "run", "diary", "--headless", "--frames=60", "--save-state=12:page/12.pmstate").stdout.String()
+	want := strings.Split(strings.TrimSpace(linesFrom(printed, 3)), "\n")
+
+	v := s.newVisit().open("page/?state=12.pmstate", "playing")
+	v.awaitLine(want[len(want)-1])
+	if got := v.Lines("log"); !slices.Equal(got, want) {
+		t.Errorf("the page printed %q, want %q", got, want)
+	}
+}
+
 func TestWebGivesTheNativeFramesInFirefox(t *testing.T) {
 	t.Parallel()
 	testenv.Need(t, "firefox-esr")
