@@ -201,3 +201,12 @@ func TestPythonPluginIsSwappedInMidGame(t *testing.T) {
 		t.Errorf("the %d bytes that Python mixed are not its 25 frames of the game's sound", len(heard))
 	}
 }
+
+func TestATraceWithOptionalCallsPlaysIntoAPluginThatLacksThem(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.write("diary.pbs", diaryGame)
+	m.run(0, "run", "diary.pbs", "--headless", "--frames=50", "--save-state=12:12.pmstate", "--trace=fs=fs.trace")
+	wantText(t, m.run(0, "plugin", "replay", "fs.trace", "--print").stdout.String(), "export")
+	m.run(0, append([]string{"plugin", "replay", "fs.trace", mischief(t)}, flawSettings("fs", "no optional calls", 0)...)...)
+}

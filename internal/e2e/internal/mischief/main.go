@@ -31,6 +31,15 @@ func open(session *plugin.Session) (plugin.Handler, error) {
 	switch flaw {
 	case "wrong signature", "older contract", "first contract":
 		handler.Contract = alter(*handler.Contract, flaw)
+	case "no optional calls":
+		older := *handler.Contract
+		older.Calls = slices.Clone(older.Calls)
+		for i, call := range older.Calls {
+			if call.Optional {
+				older.Calls[i].Name += "_retired"
+			}
+		}
+		handler.Contract = &older
 	case "newer contract":
 		newer := *handler.Contract
 		newer.Version++
