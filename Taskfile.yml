@@ -66,6 +66,14 @@ tasks:
       - scripts/cross-build.sh darwin/arm64 windows/amd64
       - GOOS=js GOARCH=wasm go vet ./cmd/prometeu-web ./internal/web/player ./core/vm ./internal/pbs
       - scripts/lint-js.sh
+      - scripts/vscode.sh
+      # The language's test cases, and what past releases wrote, stay as they are.
+      - go run ./cmd/prometeu fmt --check examples internal/games internal/pbs internal/bench testdata/busy testdata/dot.pbs
+
+  vscode:
+    desc: Pack the VS Code extension as dist/prometeu.vsix
+    cmds:
+      - scripts/vscode.sh dist/prometeu.vsix
 
   generate:
     desc: Write the generated code, reference pages, art and sound again

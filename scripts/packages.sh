@@ -10,7 +10,7 @@ for group in "$@"; do
 	build) wanted="$wanted gcc libc6-dev pkg-config libgl-dev libx11-dev libxcursor-dev libxrandr-dev
 		libxinerama-dev libxi-dev libxxf86vm-dev libxcb1-dev libasound2-dev" ;;
 	test) wanted="$wanted xvfb xauth libgl1-mesa-dri xdotool pulseaudio pulseaudio-utils libasound2-plugins
-		pipewire pipewire-pulse wireplumber tmux python3-grpcio vorbis-tools flac lame sox webp tiled chromium firefox-esr"
+		pipewire pipewire-pulse wireplumber tmux python3-grpcio vorbis-tools flac lame sox webp tiled chromium firefox-esr neovim"
 		unpack=pipewire-alsa ;;
 	ship) wanted="$wanted gcc-mingw-w64-x86-64-win32 zip" ;;
 	test-targets) wanted="$wanted wine wine64 qemu-user xvfb xauth libgl1-mesa-dri xdotool x11-utils pulseaudio pulseaudio-utils" ;;

@@ -110,7 +110,11 @@ func (s *Session) Load(next Game) error {
 }
 
 func (s *Session) link(g *game) {
-	g.machine, g.linkErr = vm.Load(g.Cartridge.Program, s.configFor(g.Cartridge))
+	config := s.configFor(g.Cartridge)
+	if s.Instrument != nil {
+		s.Instrument(&config)
+	}
+	g.machine, g.linkErr = vm.Load(g.Cartridge.Program, config)
 }
 
 func (s *Session) configFor(cartridge *cart.Cartridge) vm.Config {

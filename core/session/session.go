@@ -24,6 +24,7 @@ import (
 	"github.com/prometeu-go/prometeu/core/fault"
 	"github.com/prometeu-go/prometeu/core/host"
 	"github.com/prometeu-go/prometeu/core/input"
+	"github.com/prometeu-go/prometeu/core/vm"
 	"github.com/prometeu-go/prometeu/sdk/cart"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/gfx"
@@ -83,6 +84,8 @@ type Session struct {
 	HasAllKeys bool
 	// HoldsRewind says that the player holds the key for that.
 	HoldsRewind bool
+	// Instrument, if set, lets a profiler or a debugger into each program that is linked.
+	Instrument func(*vm.Config)
 	// Lead is how many frames the pipelined domains may fall behind the game, up to MaxLead.
 	// At 0, a frame's captures have been observed when Step returns.
 	Lead int

@@ -54,6 +54,9 @@ func (s *Session) runFrame(state input.State) (Cost, error) {
 	return cost, s.Flush()
 }
 
+// Interlude runs function 0 between two frames: no input is latched, and no domain ticks. A test acts on its game in these.
+func (s *Session) Interlude() error { return cmp.Or(s.game.machine.Frame(), s.Settle()) }
+
 // checkTape gives the way that a frame ended, unless the tape says that it should have ended otherwise.
 func (s *Session) checkTape(ending error) error {
 	tape := s.game.tape

@@ -24,6 +24,9 @@ func (m *Machine) probe() int64 {
 	return answer
 }
 
+// Flush hands over the commands that are waiting, within a Debugger's method.
+func (m *Machine) Flush() error { return m.handOverCommands() }
+
 // Revive lets a game that has ended be given other values, and run again.
 func (m *Machine) Revive() { m.ended = nil }
 
@@ -40,7 +43,7 @@ func (m *Machine) Registers() map[string][]int64 {
 }
 
 // An Object is a reference that was read from a machine which has stood still since. An interface value gives its context.
-type Object uint32
+type Object = uint32
 
 // Globals gives the bits of some globals.
 func (m *Machine) Globals(first, count int) []uint64 {
@@ -49,25 +52,25 @@ func (m *Machine) Globals(first, count int) []uint64 {
 
 // TypeOf gives the type of a record or an array.
 func (m *Machine) TypeOf(object Object) pbx.Type {
-	return pbx.Declared(int(m.memory.Uint32(uint32(object))))
+	return pbx.Declared(int(m.memory.Uint32(object)))
 }
 
 // Record gives the bits of a record's slots.
 func (m *Machine) Record(record Object) []uint64 {
-	return m.readSlots(uint32(record), m.layout.Shape(m.TypeOf(record)).Slots)
+	return m.readSlots(record, m.layout.Shape(m.TypeOf(record)).Slots)
 }
 
 // Length gives that of an array.
-func (m *Machine) Length(array Object) int { return int(m.memory.Length(uint32(array))) }
+func (m *Machine) Length(array Object) int { return int(m.memory.Length(array)) }
 
 // Element gives the bits of an element's slots.
 func (m *Machine) Element(array Object, index int) []uint64 {
 	shape := m.layout.Shape(m.TypeOf(array))
-	return m.readSlots(m.memory.Uint32(uint32(array)+abi.ArrayData)+uint32(index)*shape.Size, shape.Slots)
+	return m.readSlots(m.memory.Uint32(array+abi.ArrayData)+uint32(index)*shape.Size, shape.Slots)
 }
 
 // Text gives the contents of a str or bytes, without copying.
-func (m *Machine) Text(blob Object) []byte { return m.memory.Blob(uint32(blob)) }
+func (m *Machine) Text(blob Object) []byte { return m.memory.Blob(blob) }
 
 func (m *Machine) readSlots(address uint32, slots []abi.Slot) []uint64 {
 	bits := make([]uint64, len(slots))

@@ -33,8 +33,9 @@ func (s *sampler) take(ahead int64, random *rand.PCG) (weight int64) {
 	const shortest, longest, share = 16, 1 << 19, 512
 	for s.left < ahead {
 		weight, s.total = weight+s.step, s.total+s.step
-		s.step = min(max(s.total/share, shortest), longest)
-		s.left += s.step/2 + int64(random.Uint64()%uint64(s.step+1))
+		mean := min(max(s.total/share, shortest), longest)
+		s.step = mean/2 + int64(random.Uint64()%uint64(mean))
+		s.left += s.step
 	}
 	return weight
 }

@@ -25,6 +25,7 @@ func suites() []suite {
 		{"features", "Tasks, closures and vectors, beside LuaJIT", featuresSuite},
 		{"games", "Programs in the style of games, half of them never tuned for, beside LuaJIT", gamesSuite},
 		{"compile", "Large programs, from source to first frame", compileSuite},
+		{"tools", "The language server, the formatter, the debugger and the profiler", toolsSuite},
 		{"frames", "Whole frames in a window, beside LÖVE", framesSuite},
 		{"sprites", "Blended, tinted, scaled and turned sprites, beside pixman and SDL2", spritesSuite},
 		{"isolation", "Five processes, beside the same code in one", isolationSuite},

@@ -10,6 +10,7 @@ import (
 	"github.com/prometeu-go/prometeu"
 	"github.com/prometeu-go/prometeu/core/shell"
 	"github.com/prometeu-go/prometeu/internal/cli/command"
+	"github.com/prometeu-go/prometeu/internal/cli/debugger"
 	"github.com/prometeu-go/prometeu/internal/cli/play"
 	"github.com/prometeu-go/prometeu/internal/cli/watch"
 	"github.com/prometeu-go/prometeu/internal/games"
@@ -27,6 +28,10 @@ type run struct {
 	*play.Run
 	watching, isHot bool
 	web             webFlags
+	// debugger is nil unless an editor has launched the game.
+	debugger    *debugger.Hooks
+	profileFile string
+	showsStats  bool
 	// builds gives the game again whenever it changes, with --watch.
 	builds <-chan watch.Build
 }
@@ -45,12 +50,17 @@ func (r *run) play(cartridge *cart.Cartridge) error {
 		w, err := r.watch(console)
 		return w.follow, err
 	}
-	return r.Play(func(starting func(*shell.Shell) error) error {
-		return prometeu.Play(r.Context, cartridge, prometeu.PlayOptions{Shell: &r.Options, Starting: starting})
+	return r.profiled(func() error {
+		return r.Play(func(starting func(*shell.Shell) error) error {
+			return prometeu.Play(r.Context, cartridge, prometeu.PlayOptions{Shell: &r.Options, Starting: starting})
+		})
 	})
 }
 
-func newRunCommand() *cobra.Command {
+func newRunCommand() *cobra.Command { return newDebuggedRunCommand(nil) }
+
+func newDebuggedRunCommand(hooks *debugger.Hooks) *cobra.Command {
+	var profileFile string
 	var flags play.Flags
 	var watching, isHot bool
 	var web webFlags
@@ -76,6 +86,10 @@ the project here, or else the demo.
 				return err
 			}
 			r.watching, r.isHot, r.web = watching || isHot, isHot, web
+			r.debugger, r.profileFile = hooks, profileFile
+			if r.showsStats, _ = cmd.Flags().GetBool("stats"); hooks != nil && (r.watching || web.enabled || profileFile != "") {
+				return command.Usagef("the debugger can't be used with --watch, --hot, --web or --profile")
+			}
 			if len(args) == 0 && !project.Exists(".") {
 				r.Options.Unseen = r.playUnseen
 				r.RewindByDefault()
@@ -87,7 +101,9 @@ the project here, or else the demo.
 	flags.Register(cmd)
 	cmd.Flags().BoolVar(&watching, "watch", false, "reload when the game's files change, and swap in a plugin when it is rebuilt")
 	cmd.Flags().BoolVar(&isHot, "hot", false, "as --watch, but the game goes on with its values as they are")
+	cmd.Flags().StringVar(&profileFile, "profile", "", "write where the cycles and the allocations went to this `file`, for go tool pprof")
 	web.register(cmd)
+	cmd.MarkFlagsMutuallyExclusive("profile", "web")
 	cmd.MarkFlagsMutuallyExclusive("replay", "watch")
 	cmd.MarkFlagsMutuallyExclusive("replay", "hot")
 	cmd.MarkFlagsMutuallyExclusive("web", "hot")
@@ -114,7 +130,11 @@ func addHub(root *cobra.Command) {
 }
 
 func (r *run) buildOptions() project.Options {
-	return project.Options{Contracts: r.Options.Contracts, Hot: r.isHot, Progress: importProgress(r.Stderr)}
+	options := project.Options{Contracts: r.Options.Contracts, Hot: r.isHot, Progress: importProgress(r.Stderr)}
+	if r.debugger != nil {
+		options.Compile = r.debugger.Compile
+	}
+	return options
 }
 
 func (r *run) playEmbedded(files fs.FS) error {
@@ -136,7 +156,7 @@ func (r *run) playPath(path string) error {
 	// Only a build tells which files the game's maps read, and no output may land on those.
 	cartridge, diagnostics, buildErr := game.Build()
 	r.Guard.Game = game
-	if err := r.Guard.Check(r.Outputs()...); err != nil {
+	if err := r.Guard.Check(r.outputs()...); err != nil {
 		return err
 	}
 	if r.watching {
@@ -144,6 +164,11 @@ func (r *run) playPath(path string) error {
 	}
 	if err := reportBuild(r.Stderr, diagnostics, buildErr); err != nil {
 		return err
+	}
+	if r.debugger != nil {
+		if err := r.awaitDebugger(game); err != nil {
+			return err
+		}
 	}
 	return r.play(cartridge)
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/check"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/emit"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/library"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/load"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/source"
@@ -55,6 +56,14 @@ type Input struct {
 	Contracts []*contract.Contract
 	// Testing builds a program that runs its [Test] functions, on a console that has TestDomain.
 	Testing bool
+	// Debugger is set by package debug.
+	Debugger *Debugger
+}
+
+// Debugger changes a checked program before it is emitted, and is told where things went.
+type Debugger struct {
+	Instrument func(*hir.Program)
+	Tables     *emit.Tables
 }
 
 // TestDomain is how @core:test talks to whoever runs the tests.
@@ -102,7 +111,8 @@ func (input Input) Loader(sources *source.Set, report *diag.List) *load.Loader {
 func compile(input Input, sources *source.Set, report *diag.List) *Program {
 	loader := input.Loader(sources, report)
 	loader.Load()
-	checked := check.Program(loader, check.Options{Assets: input.Assets, OnAssetUse: input.OnAssetUse, Testing: input.Testing})
+	checked := check.Program(loader, check.Options{Assets: input.Assets, OnAssetUse: input.OnAssetUse,
+		Testing: input.Testing, Debugging: input.Debugger != nil})
 	if checked == nil {
 		return nil
 	}
@@ -113,7 +123,13 @@ func compile(input Input, sources *source.Set, report *diag.List) *Program {
 	if input.Hot {
 		emit.Guard(checked)
 	}
-	code := emit.Program(checked, report)
+	if input.Debugger != nil {
+		input.Debugger.Instrument(checked)
+	}
+	code, tables := emit.Program(checked, report)
+	if input.Debugger != nil {
+		*input.Debugger.Tables = tables
+	}
 	if report.Failed() {
 		return nil
 	}
@@ -137,6 +153,7 @@ func compile(input Input, sources *source.Set, report *diag.List) *Program {
 		report.ReportPath("", diag.Misplaced, "the game itself calls `Test`, which is only for `[Test]` functions")
 		return nil
 	}
+	program.Domains = slices.DeleteFunc(program.Domains, func(domain string) bool { return domain == TestDomain })
 	for _, test := range checked.Tests {
 		program.Tests = append(program.Tests, Test{test.Name, test.File.Name, test.File.Line(test.At.Start)})
 	}

@@ -16,7 +16,7 @@
 //	overloads.go, defaults.go              matching arguments to parameters
 //	closures.go, generics.go, unions.go    what each of those becomes; reflect.go has the library's view of types
 //	build.go, fold.go                      the constructors of hir, which fold as they build
-//	index.go, tests.go                     what an editor and `prometeu test` need
+//	index.go, tests.go, debugging.go       what the tools beside the compiler need
 //	hints_names.go, hints_types.go         the wording of errors, which decides nothing
 //
 // A barrel is a module's mod.barrel file, which lists what its files share and what it exports.

@@ -109,17 +109,3 @@ func isShown(t *types.Type, seen map[*types.Type]bool) bool {
 	seen[t] = true
 	return !slices.ContainsFunc(t.Fields, func(field types.Field) bool { return !isShown(field.Type, seen) })
 }
-
-// listNames lists the top-level names that a debugger's expressions may use.
-func listNames(modules []*module) (list []hir.Name) {
-	for _, m := range modules {
-		for s := range m.symbols() {
-			if s.isVariable() && s.value != nil {
-				list = append(list, hir.Name{Text: s.Name.Text, File: s.file.tree.Source, Type: s.value.Type(), Value: s.value})
-			} else if s.cases != nil {
-				list = append(list, hir.Name{Text: s.Name.Text, File: s.file.tree.Source, Type: s.typ})
-			}
-		}
-	}
-	return list
-}

@@ -45,8 +45,14 @@ type emitter struct {
 	instructions int
 }
 
+// Tables leads from a checked program to its bytecode: each global's first slot, and the source of each type.
+type Tables struct {
+	Globals map[*hir.Global]int64
+	Types   []*types.Type
+}
+
 // Program emits everything that a program can reach.
-func Program(program *hir.Program, report *diag.List) *pbx.Program {
+func Program(program *hir.Program, report *diag.List) (*pbx.Program, Tables) {
 	e := &emitter{
 		out: &pbx.Program{}, report: report,
 		functions: map[*hir.Function]int64{}, globals: map[*hir.Global]int64{}, strings: map[string]int64{},
@@ -66,7 +72,7 @@ func Program(program *hir.Program, report *diag.List) *pbx.Program {
 	if e.defineTypes(); e.instructions <= maxInstructions {
 		e.describe()
 	}
-	return e.out
+	return e.out, Tables{e.globals, e.declared}
 }
 
 // entrypoint is function 0, the synthetic wrapper. It boots once, calls the [Frame] function, resumes the tasks,
@@ -75,6 +81,9 @@ func (e *emitter) entrypoint(program *hir.Program) pbx.Function {
 	booted := e.global(&hir.Global{Typed: hir.Of(types.Bool), Name: "<booted>"})
 	frame := e.number(program.Frame)
 	code := []pbx.Instruction{{Op: pbx.OpGlobalGet, A: booted}, {Op: pbx.OpBoolNot}, {Op: pbx.OpIf}}
+	if program.Prologue != nil {
+		code = slices.Insert(code, 0, pbx.Instruction{Op: pbx.OpCall, A: e.number(program.Prologue)})
+	}
 	for _, step := range program.Boot {
 		code = append(code, pbx.Instruction{Op: pbx.OpCall, A: e.number(step)})
 	}

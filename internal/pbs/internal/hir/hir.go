@@ -16,6 +16,8 @@ type Program struct {
 	Boot  []*Function // to run once, in this order
 	Frame *Function
 	Tasks *Tasks // nil unless the game imports them
+	// Prologue, if set, runs before all else in each frame.
+	Prologue *Function
 	// Tests and Names are listed only for the tools that need them.
 	Tests []*Function
 	Names []Name

@@ -54,6 +54,9 @@ func (s *Set) Add(name, text string) *File {
 	return file
 }
 
+// Latest returns the last file of that name, or nil.
+func (s *Set) Latest(name string) *File { return s.latest[name] }
+
 // End is where the next file would start.
 func (s *Set) End() Pos {
 	if len(s.files) == 0 {
