@@ -33,6 +33,7 @@ func toolsSuite(s *session) error {
 	diagnosed, completed, err := timeTyping(s, filepath.Join(project, "src/part7/flock70.pbs"), files["src/part7/flock70.pbs"])
 	add("A keystroke's diagnostics", diagnosed, 50*time.Millisecond)
 	add("A keystroke's completion", completed, 20*time.Millisecond)
+	err = errors.Join(err, s.prometeu("fmt", project).Run())
 	formatted, _, fmtErr := s.fastest(func() *exec.Cmd { return s.prometeu("fmt", project, "--check") })
 	add("fmt --check", formatted, 100*time.Millisecond)
 	stepped, stepErr := timeStepBack(s)

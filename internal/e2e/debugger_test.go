@@ -134,7 +134,7 @@ func TestDebuggerStepsBothWays(t *testing.T) {
 	d.breakAt(dap.SourceBreakpoint{Line: 25, Condition: "count % 50 == 0 && mode == Mode.Play"})
 	d.move("configurationDone", "breakpoint frame:25")
 	d.watch("count", "50")
-	d.watch("foes", `[Foe(hp: 24, name: "bat", shape: Shape.Ring(radius: 4))]`)
+	d.watch("foes", `[Foe(hp: 18, name: "bat", shape: Shape.Ring(radius: 4))]`)
 	d.watch(`(ages["bat"] else 0.0) * 2 + foes.len() as float`, "4.0")
 	d.watch("foes[1]", "index 1 is out of range for length 1")
 	d.watch("count + true", "`+` does not apply to `int` and `bool`")

@@ -198,7 +198,7 @@ func (e evaluator) length(of Value) Value {
 	case of.t == types.Str:
 		return e.plain(types.Int, uint64(len(of.text())))
 	case of.t.Kind == types.KindMap:
-		return of.field(of.t.FieldIndex("count"))
+		return of.named("count")
 	case !of.isArray():
 		fail("`%s` has no len()", of.t)
 	}

@@ -62,6 +62,9 @@ func (v Value) field(index int) Value {
 	return v.with(v.t.Fields[index].Type, slots[types.CountSlots(v.t.Fields[:index]):]...)
 }
 
+// named is for the records of the library.
+func (v Value) named(name string) Value { return v.field(v.t.FieldIndex(name)) }
+
 // Len is the length of an array or of bytes, and otherwise 0.
 func (v Value) Len() int {
 	if v = v.inner(); !v.isArray() || v.isUnset() {
@@ -133,11 +136,10 @@ func (v Value) Fields(most int) (found []Variable) {
 
 // entries follows the record that the library keeps a map in.
 func (v Value) entries(visit func(key, value Value) bool) {
-	named := func(of Value, name string) Value { return of.field(of.t.FieldIndex(name)) }
-	entries := named(v, "entries")
+	entries := v.named("entries")
 	for index := range entries.Len() {
 		entry := entries.Element(index)
-		if value, isLive := named(entry, "value").content(); isLive && !visit(named(entry, "key"), value) {
+		if value, isLive := entry.named("value").content(); isLive && !visit(entry.named("key"), value) {
 			return
 		}
 	}

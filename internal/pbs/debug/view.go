@@ -7,7 +7,6 @@ import (
 
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/library"
-	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
@@ -117,7 +116,7 @@ func (v View) scheduler(name string) Value {
 func (v View) Tasks() (tasks []Task) {
 	list := v.scheduler("tasks").address()
 	for index := 0; list != 0 && index < v.Length(list); index++ {
-		if task := uint32(v.Element(list, index)[0]); v.record(task).field(0).address() != 0 && !slices.Contains(tasks, Task(task)) {
+		if task := uint32(v.Element(list, index)[0]); v.record(task).named("call").address() != 0 && !slices.Contains(tasks, Task(task)) {
 			tasks = append(tasks, Task(task))
 		}
 	}
@@ -126,14 +125,14 @@ func (v View) Tasks() (tasks []Task) {
 
 // Waiting gives the calls of one of Tasks, innermost first.
 func (v View) Waiting(task Task) (calls []Call) {
-	for address := v.record(uint32(task)).field(0).address(); address != 0; {
+	for address := v.record(uint32(task)).named("call").address(); address != 0; {
 		frame := v.record(address)
 		if f := v.calls[frame.t]; f != nil {
 			calls = append(calls, Call{Site: v.Sites[frame.field(len(frame.t.Fields) - 1).slots[0]], function: f, waiting: address})
 		}
 		address = 0
 		for index, field := range frame.t.Fields {
-			if t := field.Type.Element; t != nil && t.Kind == types.KindContract && strings.HasPrefix(t.Name, "Paused") && field.Name == "" {
+			if field.Name == "<callee>" {
 				address = cmp.Or(address, frame.field(index).address())
 			}
 		}
