@@ -20,6 +20,7 @@ func (m *Machine) serveArray(shape *abi.Shape) int64 {
 		m.insert(array, shape, m.argument(1))
 	case abi.ArrayDelete:
 		index, length := m.argument(1), m.memory.Length(array)
+		m.beforeMove(array)
 		m.chargeBytes(copy(m.memory.Elements(array, shape, index, length), m.memory.Elements(array, shape, index+1, length)))
 		m.memory.SetUint32(array+abi.LengthOffset, uint32(length-1))
 	case abi.ArrayCopy:
@@ -27,6 +28,7 @@ func (m *Machine) serveArray(shape *abi.Shape) int64 {
 		m.requireRange(at, at+count, m.memory.Length(array))
 		m.requireRange(from, from+count, m.memory.Length(source))
 		m.chargeBytes(copy(m.memory.Elements(array, shape, at, at+count), m.memory.Elements(source, shape, from, from+count)))
+		m.tellHeap(func() { m.heap.Stored(array, at, at+count) })
 	}
 	return 0
 }
@@ -72,6 +74,7 @@ func (m *Machine) grow(array uint32, shape *abi.Shape) {
 	copy(m.memory[elements:], m.memory.Elements(array, shape, 0, length))
 	m.memory.SetUint32(array+abi.ArrayData, elements)
 	m.memory.SetUint32(array+abi.ArrayCapacity, uint32(capacity))
+	m.heap.Grown(array)
 }
 
 func (m *Machine) insert(array uint32, shape *abi.Shape, index int64) {
@@ -82,8 +85,10 @@ func (m *Machine) insert(array uint32, shape *abi.Shape, index int64) {
 	if length == int64(m.memory.Uint32(array+abi.ArrayCapacity)) {
 		m.grow(array, shape)
 	}
+	m.beforeMove(array)
 	tail := m.memory.Elements(array, shape, index, length+1)
 	m.chargeBytes(copy(tail[shape.Size:], tail))
 	m.storeElement(tail, shape, 2)
 	m.memory.SetUint32(array+abi.LengthOffset, uint32(length+1))
+	m.tellHeap(func() { m.heap.Inserted(array, index) })
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/prometeu-go/prometeu/core/fault"
+	"github.com/prometeu-go/prometeu/core/vm/internal/heap"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 	"github.com/prometeu-go/prometeu/sdk/contract"
 	"github.com/prometeu-go/prometeu/sdk/wire"
@@ -95,8 +96,8 @@ func assemble(t testing.TB, text string) *pbx.Program {
 	return program
 }
 
-// play runs a program for some frames, or until its fault. With stress, the collector runs at every allocation.
-func play(t testing.TB, encoded []byte, config Config, frames int, stress bool) outcome {
+// play runs a program for some frames, or until its fault.
+func play(t testing.TB, encoded []byte, config Config, frames int, stress heap.Stress) outcome {
 	t.Helper()
 	machine, err := Load(encoded, config)
 	if err == nil {
@@ -118,7 +119,7 @@ func play(t testing.TB, encoded []byte, config Config, frames int, stress bool) 
 // playText runs one frame of a program that follows probeImports.
 func playText(t testing.TB, text string) outcome {
 	t.Helper()
-	return play(t, pbx.Encode(assemble(t, probeImports+text)), new(probe).config(), 1, false)
+	return play(t, pbx.Encode(assemble(t, probeImports+text)), new(probe).config(), 1, heap.Relaxed)
 }
 
 func load(t testing.TB, text string, config Config) *Machine {

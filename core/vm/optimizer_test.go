@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/prometeu-go/prometeu/core/vm/internal/heap"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
@@ -52,7 +53,7 @@ func TestOptimizerTakesNoLiberties(t *testing.T) {
 		program := assemble(t, probeImports+declarations+`func $frame () -> () locals (int $Shelf? $Box) {`+code+`}
 			func $unknown () -> () { global.get $late global.set $late `+series(20, "int # call_host $number")+`}`)
 		want, _ := interpret(program, 1)
-		if got := play(t, pbx.Encode(program), new(probe).config(), 1, true); got.code != want.code || !slices.Equal(got.output, want.output) {
+		if got := play(t, pbx.Encode(program), new(probe).config(), 1, heap.AtOnce); got.code != want.code || !slices.Equal(got.output, want.output) {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}

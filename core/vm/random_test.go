@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/prometeu-go/prometeu/core/fault"
+	"github.com/prometeu-go/prometeu/core/vm/internal/heap"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
@@ -35,16 +36,8 @@ func TestRandomProgramsRunAsTheInterpreterSays(t *testing.T) {
 		if !ok {
 			continue
 		}
-		got := play(t, pbx.Encode(program), new(probe).config(), frames, seed%4 != 1)
-		if got.code != want.code || !slices.Equal(got.stack, want.stack) {
-			t.Fatalf("seed %d ends with %q at %v (%s), want %q at %v", seed, got.code, got.stack, got.message, want.code, want.stack)
-		}
-		if !slices.Equal(got.output, want.output) {
-			same := 0
-			for same < min(len(got.output), len(want.output)) && got.output[same] == want.output[same] {
-				same++
-			}
-			t.Fatalf("seed %d: after %d lines it prints %.200s, want %.200s", seed, same, fmt.Sprintf("%q", got.output[same:]), fmt.Sprintf("%q", want.output[same:]))
+		for _, stress := range [][]heap.Stress{{heap.AtOnce, heap.InSteps}, {heap.Relaxed}, {heap.AtOnce}, {heap.AtOnce}}[seed%4] {
+			requireSame(t, seed, play(t, pbx.Encode(program), new(probe).config(), frames, stress), want)
 		}
 		if finished++; want.code != "" {
 			trapped++
@@ -53,6 +46,20 @@ func TestRandomProgramsRunAsTheInterpreterSays(t *testing.T) {
 	t.Logf("%d finished, of which %d Trapped", finished, trapped)
 	if finished < programs*3/4 || trapped < programs/20 || trapped > programs/2 {
 		t.Errorf("of %d programs %d finished and %d Trapped: the generator tests too little", programs, finished, trapped)
+	}
+}
+
+func requireSame(t *testing.T, seed uint64, got, want outcome) {
+	t.Helper()
+	if got.code != want.code || !slices.Equal(got.stack, want.stack) {
+		t.Fatalf("seed %d ends with %q at %v (%s), want %q at %v", seed, got.code, got.stack, got.message, want.code, want.stack)
+	}
+	if !slices.Equal(got.output, want.output) {
+		same := 0
+		for same < min(len(got.output), len(want.output)) && got.output[same] == want.output[same] {
+			same++
+		}
+		t.Fatalf("seed %d: after %d lines it prints %.200s, want %.200s", seed, same, fmt.Sprintf("%q", got.output[same:]), fmt.Sprintf("%q", want.output[same:]))
 	}
 }
 
@@ -122,7 +129,7 @@ func mutant(t testing.TB, seed uint64) []byte {
 func playAnything(t testing.TB, encoded []byte) fault.Code {
 	config := (&probe{deaf: true}).config()
 	config.Budget = 200_000
-	got := play(t, encoded, config, 2, true)
+	got := play(t, encoded, config, 2, heap.AtOnce)
 	if got.code != "" && got.code.Class() != fault.Trap {
 		t.Fatalf("%s: %s", got.code, got.message)
 	}

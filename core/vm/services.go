@@ -147,6 +147,7 @@ func (m *Machine) countCycles() {
 }
 
 func (m *Machine) yield() {
+	m.drainLog()
 	if m.countCycles(); m.config.Budget > 0 && m.cycles+m.site.Ahead > m.config.Budget {
 		m.trap(fault.FrameBudget, "the frame ran past its budget of %d cycles", m.config.Budget)
 	}
@@ -180,13 +181,16 @@ func (m *Machine) chargeBytes(count int) {
 
 // withHeap lends the heap the bump span, which translated code keeps in its globals.
 func (m *Machine) withHeap(use func()) {
-	limit := m.heap.Limit
+	m.drainLog()
+	limit, wasMarking := m.heap.Limit, m.heap.Marking()
 	if m.config.Profile != nil {
 		m.countAllocated()
 		defer m.limitToNextSample()
 	}
 	m.heap.Next, m.heap.Work = uint32(m.engine.get(abi.GlobalNext)), 0
-	use()
+	if use(); m.heap.Marking() != wasMarking {
+		m.resetLog()
+	}
 	if m.engine.set(abi.GlobalNext, int64(m.heap.Next)); m.heap.Limit != limit {
 		m.engine.set(abi.GlobalLimit, int64(m.heap.Limit))
 	}

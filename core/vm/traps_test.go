@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/prometeu-go/prometeu/core/fault"
+	"github.com/prometeu-go/prometeu/core/vm/internal/heap"
 	"github.com/prometeu-go/prometeu/sdk/cart/pbx"
 )
 
@@ -74,7 +75,7 @@ func TestExecutionTraps(t *testing.T) {
 	} {
 		config := new(probe).config()
 		config.Budget = 50_000_000
-		got := play(t, pbx.Encode(assemble(t, probeImports+throughLibrary(intrinsics, test.faulty))), config, 1, false)
+		got := play(t, pbx.Encode(assemble(t, probeImports+throughLibrary(intrinsics, test.faulty))), config, 1, heap.Relaxed)
 		if got.code != test.code || !strings.Contains(got.message, test.message) || !slices.Equal(got.stack, stackThroughLibrary) {
 			t.Errorf("%s\ngot %s: %s at %v, want %s: %s", test.faulty, got.code, got.message, got.stack, test.code, test.message)
 		}
@@ -115,14 +116,14 @@ func TestContractTrapsAreFoundBeforeFrameZero(t *testing.T) {
 func TestMissingCapabilityAndBadBytecode(t *testing.T) {
 	config := new(probe).config()
 	config.Capabilities = nil
-	got := play(t, pbx.Encode(assemble(t, probeImports+throughLibrary("", "int 1 call_host $number"))), config, 1, false)
+	got := play(t, pbx.Encode(assemble(t, probeImports+throughLibrary("", "int 1 call_host $number"))), config, 1, heap.Relaxed)
 	if got.code != fault.MissingCapability || !slices.Equal(got.stack, stackThroughLibrary) {
 		t.Errorf("without the capability: %+v", got)
 	}
 	if got := playText(t, throughLibrary("", "int.add")); got.code != fault.BadBytecode || !slices.Equal(got.stack, stackThroughLibrary[:1]) {
 		t.Errorf("unverifiable: %+v", got)
 	}
-	if got := play(t, []byte("PBX\x00\x02\x02"), new(probe).config(), 1, false); got.code != fault.BadBytecode {
+	if got := play(t, []byte("PBX\x00\x02\x02"), new(probe).config(), 1, heap.Relaxed); got.code != fault.BadBytecode {
 		t.Errorf("unreadable: %+v", got)
 	}
 }
@@ -166,7 +167,7 @@ func TestBudgetStopsATreeOfCallsWithoutLoops(t *testing.T) {
 	}
 	config := new(probe).config()
 	config.Budget = 10_000_000
-	if got := play(t, pbx.Encode(assemble(t, probeImports+text)), config, 1, false); got.code != fault.FrameBudget {
+	if got := play(t, pbx.Encode(assemble(t, probeImports+text)), config, 1, heap.Relaxed); got.code != fault.FrameBudget {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -37,6 +37,7 @@ func (m *Machine) Install(image *Image) {
 	}
 	m.heap = heap.New(m.memory, m.layout, m.visitRoots)
 	m.heap.Adopt(copy(m.memory[m.layout.HeapStart:], image.Memory[m.layout.HeapStart:]))
+	m.resetLog()
 	m.engine.set(abi.GlobalNext, 0)
 	m.engine.set(abi.GlobalLimit, 0)
 }

@@ -24,6 +24,7 @@ func suites() []suite {
 		{"logic", "Game logic, beside Lua 5.4 and LuaJIT", logicSuite},
 		{"features", "Tasks, closures and vectors, beside LuaJIT", featuresSuite},
 		{"games", "Programs in the style of games, half of them never tuned for, beside LuaJIT", gamesSuite},
+		{"pauses", "The longest frame while a large heap is collected", pausesSuite},
 		{"compile", "Large programs, from source to first frame", compileSuite},
 		{"tools", "The language server, the formatter, the debugger and the profiler", toolsSuite},
 		{"frames", "Whole frames in a window, beside LÖVE", framesSuite},

@@ -93,6 +93,9 @@ func (l *Layout) reserve(size int64) uint32 {
 // StackStart is where the shadow stack begins.
 func (l *Layout) StackStart() uint32 { return l.HeapStart + HeapSize }
 
+// LogStart is where the log of stores begins.
+func (l *Layout) LogStart() uint32 { return l.StackStart() - LogSize }
+
 // Shape returns the shape of a record or array type.
 func (l *Layout) Shape(t pbx.Type) *Shape { return &l.Shapes[t.Index()] }
 

@@ -25,6 +25,9 @@ const (
 
 	// HeapSize is the address space of the heap. Objects never move, so it is well above the limit on live bytes.
 	HeapSize = 1 << 30
+	// LogSize is the end of that space, where translated code lists where it stores references while the heap is marking. It is
+	// read at every Yield, long before it is full. Should it wrap, that collection starts again.
+	LogSize = 8 << 20
 	// MaxCallDepth is how deep calls may nest.
 	MaxCallDepth = 10_000
 	// CommandBufferSize is how many bytes of commands a domain gathers before they are handed over.
@@ -53,6 +56,7 @@ const (
 	GlobalFuel  = iota // cycles left before the next return to Go
 	GlobalNext         // the allocator's bump pointer
 	GlobalLimit        // where it must stop
+	GlobalLog          // 0 unless the heap is marking; then LogSize, plus the bytes in the log
 	// GlobalCursors is the first of the cursors into the command buffers, one for each domain.
 	GlobalCursors
 )

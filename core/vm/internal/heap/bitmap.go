@@ -27,6 +27,8 @@ func (b bitmap) claim(bit uint32) bool {
 	return wasClear
 }
 
+func (b bitmap) has(bit uint32) bool { return b[bit/64]>>(bit%64)&1 != 0 }
+
 func (b *bitmap) set(from, until uint32) {
 	b.grow(until)
 	chunks, mask := *b, allBits<<(from%64)
@@ -55,4 +57,24 @@ func (b bitmap) nextSet(from, until uint32) uint32 {
 		}
 	}
 	return until
+}
+
+// skipShortRuns passes over runs of clear bits that are shorter than a length, or than 64 if that is less. It takes a chunk at a time,
+// so a million small holes don't hold up one allocation. It may stop early.
+func (b bitmap) skipShortRuns(from, length uint32) uint32 {
+	length = min(length, 64)
+	for ; int(from/64)+1 < len(b); from = from&^63 + 64 {
+		// A bit stays set in starts while that many from it on are clear.
+		starts, above := ^b[from/64]&(allBits<<(from%64)), ^b[from/64+1]
+		for run := uint32(1); run < length && starts != 0; {
+			shift := min(run, length-run)
+			starts &= starts>>shift | above<<(64-shift)
+			above &= above >> shift
+			run += shift
+		}
+		if starts != 0 {
+			return from&^63 + uint32(bits.TrailingZeros64(starts))
+		}
+	}
+	return from
 }

@@ -6,6 +6,7 @@
 //
 // Objects stay put so that translated code can keep addresses in registers across a collection. When to collect
 // depends on bytes allocated and never on time, so the cycles charged to a game are the same on every run.
+// A large heap is marked in steps, which incremental.go describes.
 package heap
 
 import (
@@ -38,7 +39,7 @@ var (
 	ErrFragmented = errors.New("the live objects are scattered all over the heap")
 )
 
-// Heap manages the addresses from a layout's HeapStart to its StackStart.
+// Heap manages the addresses from a layout's HeapStart to its LogStart.
 type Heap struct {
 	// Next and Limit bound the bump span. Whoever allocates from it advances Next.
 	Next, Limit uint32
@@ -46,8 +47,7 @@ type Heap struct {
 	Work int64
 	// Collections counts the collections so far.
 	Collections int64
-	// Stress makes every allocation collect first and spoil what was freed, so that a missed root shows at once.
-	Stress bool
+	Stress      Stress
 
 	memory abi.Memory
 	layout *abi.Layout
@@ -60,8 +60,19 @@ type Heap struct {
 	largeCursors         [32]uint32
 	top                  uint32 // above everything handed out since the last collection, and everything live
 	live                 int64
-	allocated, allowance int64    // bytes handed out since the last collection, and how many call for the next
-	pending              []uint32 // objects that are seen and not yet marked
+	allocated, allowance int64 // bytes handed out since the last collection, and how many call for the next
+
+	// The collection in progress. Its marks, their top and their size become used, top and live when it ends.
+	marking            bool
+	marks              bitmap
+	markedTop          uint32
+	marked             int64
+	pending            []uint32 // objects that are seen and not yet marked
+	written            []uint32 // slots to read again
+	unscanned          []arrayRest
+	markWork, lastWork int64 // the cycles of this one, and of the one before
+	pace, debt         int64 // the cycles that are owed for each byte allocated, and in all
+	paidUntil          int64 // allocated, when it was last added to the debt
 }
 
 // New makes an empty heap. The roots function visits every reference outside the heap but the globals.
@@ -82,10 +93,11 @@ func (h *Heap) Allocate(size int64) (uint32, error) {
 	if size > MaxLive {
 		return 0, ErrFull
 	}
-	if h.Stress {
+	if h.Stress != Relaxed {
 		return h.allocateUnderStress(uint32(size))
 	}
-	if h.allocated+size <= h.allowance {
+	h.keepPace(size)
+	if allocated := h.allocated + size; h.live+size <= MaxLive && (allocated <= h.allowance || h.marking && allocated <= h.headroom()) {
 		if address, found := h.place(uint32(size), minSpan); found {
 			return address, nil
 		}
@@ -101,28 +113,6 @@ func (h *Heap) Allocate(size int64) (uint32, error) {
 		}
 	}
 	return 0, ErrFragmented
-}
-
-// allocateUnderStress overwrites every free word, so that code which kept a reference hidden from the collector reads
-// nonsense at once.
-func (h *Heap) allocateUnderStress(size uint32) (uint32, error) {
-	top := h.top
-	h.Collect()
-	for word := h.used.nextClear(0); word < top; word = h.used.nextClear(word + 1) {
-		h.memory.SetUint64(h.address(word), 0x7A7A7A7A7A7A7A7A)
-	}
-	address, found := h.place(size, 0)
-	if h.Next, h.Limit, h.Work = 0, 0, 0; !found {
-		return 0, ErrFull
-	}
-	return address, nil
-}
-
-// CollectIfDue collects a little ahead of need. Between frames that costs the game nothing.
-func (h *Heap) CollectIfDue() {
-	if h.allocated > h.allowance*7/8 {
-		h.Collect()
-	}
 }
 
 // place finds room without collecting. A small object starts a new bump span, which needs no bits because the cursor
@@ -150,9 +140,9 @@ func (h *Heap) place(size, smallestHole uint32) (uint32, bool) {
 
 // findHole claims the first free run of at least least words from a cursor on, cut to at most most.
 func (h *Heap) findHole(cursor, least, most uint32) (from, until uint32, found bool) {
-	const end = abi.HeapSize / abi.Word
+	const end = (abi.HeapSize - abi.LogSize) / abi.Word
 	for until = cursor; until < end; {
-		from = h.used.nextClear(until)
+		from = h.used.nextClear(h.used.skipShortRuns(until, least))
 		until = h.used.nextSet(from, min(from+most, end))
 		h.Work += 8
 		if until >= from+least {

@@ -159,3 +159,40 @@ func TestSurvivorsDoNotPinEverMoreMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeHeapIsMarkedInSmallSteps(t *testing.T) {
+	const length = 1_000_000
+	w := newWorld(t, 128<<20)
+	w.roots = []uint32{0}
+	for range length {
+		w.roots[0] = w.newRecord(0, w.roots[0])
+		w.newRecord(0, 0) // a hole too small to use
+	}
+	w.Collect()
+	for until := w.Collections + 3; w.Collections < until; {
+		w.Work = 0
+		if w.newRecord(0, 0); w.Work > w.lastWork/50 {
+			t.Fatalf("one allocation takes %d cycles, of a collection's %d", w.Work, w.lastWork)
+		}
+	}
+	if w.live != length*int64(w.record.Size) {
+		t.Errorf("%d bytes are live", w.live)
+	}
+}
+
+func TestSkippingShortRunsMissesNoHole(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	for range 20_000 {
+		var b bitmap
+		b.grow(400)
+		for range random.IntN(40) {
+			b.claim(random.Uint32N(400))
+		}
+		from, length := random.Uint32N(400), 1+random.Uint32N(100)
+		for bit := range b.skipShortRuns(from, length) {
+			if bit >= from && b.nextSet(bit, bit+length) == bit+length {
+				t.Fatalf("%x from %d: it passes the run of %d at %d", b, from, length, bit)
+			}
+		}
+	}
+}

@@ -227,6 +227,8 @@ func (a *activation) growArray(kind pbx.Type) {
 	a.BranchIf(a.Not(a.Below(a.Offset(size, -1), a.Int(shortCopy))), slow)
 	capacity := a.Select(a.Less(length, a.Int(2)), a.Int(abi.MinCapacity), a.Binary(ir.Add, length, length))
 	elements := a.allocate(a.Binary(ir.And, a.Offset(a.Binary(ir.Mul, capacity, stride), abi.Word-1), a.Int(-abi.Word)))
+	// A collection in progress must hear of the new room, and the allocation may have begun one.
+	a.BranchIf(a.Not(a.IsZero(a.GetGlobal(abi.GlobalLog))), slow)
 	a.Copy(ir.Immutable, elements, a.Load(full.dataPlace()), a.Cast(ir.Address, size), full.object)
 	a.Store(full.dataPlace(), a.Cast(ir.Address, elements))
 	a.Store(full.storagePlace(abi.ArrayCapacity), capacity)

@@ -46,7 +46,7 @@ type Translation struct {
 func Translate(program *pbx.Program, layout *abi.Layout, links []Link, base uint32, profiled bool) (*Translation, error) {
 	t := &translator{
 		profiled: profiled,
-		program:  program, layout: layout, links: links, module: wasm.NewModule(base),
+		program:  program, layout: layout, links: links, module: wasm.NewModule(base, layout.LogStart()),
 		helpers: map[pbx.Instruction]*function{}, constantLengths: map[int64]int64{}, origins: map[abi.Position]wire.Origin{},
 		constantTexts: map[int64]string{}, constantArrays: map[int64][]int64{},
 	}

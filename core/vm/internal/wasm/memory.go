@@ -3,6 +3,7 @@ package wasm
 import (
 	"math/bits"
 
+	"github.com/prometeu-go/prometeu/core/vm/internal/abi"
 	"github.com/prometeu-go/prometeu/core/vm/internal/ir"
 )
 
@@ -65,6 +66,24 @@ func (e *encoder) store(node *ir.Node) {
 	e.push(stored)
 	_, store := memoryOpcodes(stored.Type, node.Width)
 	e.access(store, offset)
+	if node.Op == ir.Store && stored.Type >= ir.Reference && stored.Op != ir.Const && node.Args[0].Op != ir.Const {
+		e.logSlot(node)
+	}
+}
+
+// logSlot is the collector's write barrier. A global needs none, and nor does an object that is being made.
+func (e *encoder) logSlot(store *ir.Node) {
+	e.op(opGlobalGet, abi.GlobalLog, opI64Const, 0, opI64Eq)
+	e.unless(func() {
+		e.op(opGlobalGet, abi.GlobalLog, opI32WrapI64)
+		e.constant(opI32Const, abi.LogSize-1)
+		e.op(opI32And)
+		e.push(store.Args[0])
+		e.constant(opI32Const, store.Imm)
+		e.op(opI32Add)
+		e.access(opI32Store, e.module.log)
+		e.op(opGlobalGet, abi.GlobalLog, opI64Const, 4, opI64Add, opGlobalSet, abi.GlobalLog)
+	})
 }
 
 // keepRoots puts the values that the collector must see in the frame.

@@ -41,6 +41,7 @@ type Module struct {
 	FrameBytes int64
 
 	base           int64 // see shared.go
+	log            int64 // abi.Layout.LogStart
 	signatures     []buffer
 	signatureIndex map[string]int
 	functionTypes  []int
@@ -49,8 +50,8 @@ type Module struct {
 }
 
 // NewModule returns a module with none of the game's functions. With a base other than 0, it imports its memory, and lives there.
-func NewModule(base uint32) *Module {
-	m := &Module{signatureIndex: map[string]int{}, base: int64(base)}
+func NewModule(base, log uint32) *Module {
+	m := &Module{signatureIndex: map[string]int{}, base: int64(base), log: int64(log)}
 	m.signature(serveParams, serveResults)
 	for m.isShared() && len(m.bodies) < shimCount {
 		m.NewIndex()

@@ -21,6 +21,7 @@ const (
 	opI64LeU, opI64GeS, opI64GeU                     = 0x58, 0x59, 0x5A
 	opI32Add, opI32Mul, opI32Shl                     = 0x6A, 0x6C, 0x74
 	opI64Add, opI64Sub, opI64Or                      = 0x7C, 0x7D, 0x84
+	opI32And                                         = 0x71
 	opI32WrapI64, opI64ExtendI32                     = 0xA7, 0xAD
 	opI64ReinterpretF64, opF64ReinterpretI64         = 0xBD, 0xBF
 	opExtended, extendedTruncSat, extendedMemoryCopy = 0xFC, 0x06, 0x0A
