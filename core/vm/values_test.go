@@ -62,6 +62,16 @@ func TestIntrinsics(t *testing.T) {
 	for _, value := range []int64{0, 7, 10, 99_999_999, 100_000_000, -1, math.MinInt64} {
 		cases[fmt.Sprint("int ", value, number)] = fmt.Sprint(value)
 	}
+	haystack := "aab" + strings.Repeat("ab\x01`", 45) + "abcdefghi"
+	for _, needle := range []string{"a", "`", "i", "ia", "ab\x01", "abcdefgh", "abcdefghi", "x"} {
+		for _, from := range []int{0, 1, 40, len(haystack) - 9, len(haystack) - 1, len(haystack)} {
+			want := strings.Index(haystack[from:], needle)
+			if want >= 0 {
+				want += from
+			}
+			cases[fmt.Sprintf("str %q str %q int %d !str.find", haystack, needle, from)+number] = fmt.Sprint(want)
+		}
+	}
 	for length := range 20 {
 		cases[fmt.Sprintf(`str %q int 3 int %d !str.slice dup str.concat 2`, long, 3+length)] = strings.Repeat(long[3:3+length], 2)
 	}

@@ -11,8 +11,8 @@ const (
 	largeHeap = 2 << 20
 	// The cycles of a step between frames, and the least of one within a frame.
 	idleStep, leastStep = 1 << 20, 1 << 16
-	// overduePace is for marking that should have ended. It is over twice the cost of marking all that is allocated.
-	overduePace = 6
+	// overduePace is for marking that should have ended. It is more than the cost of marking all that is allocated.
+	overduePace = 4
 	// maxWritten bounds the slots that wait to be read again, and so the time that it takes.
 	maxWritten = 1 << 17
 )
@@ -94,11 +94,11 @@ func (h *Heap) CollectIfDue() {
 	}
 }
 
-// beginIfDue starts early, at a pace that takes a third of the allowance if the work is that of the last time.
+// beginIfDue starts early, at a pace that takes half the allowance if the work is that of the last time.
 func (h *Heap) beginIfDue(size int64) {
 	if !h.marking && h.live > largeHeap && h.allocated+size > min(h.allowance/2, h.headroom()/4) {
 		h.begin()
-		h.pace, h.debt, h.paidUntil = h.lastWork/(h.allowance/3)+1, 0, h.allocated
+		h.pace, h.debt, h.paidUntil = h.lastWork/(h.allowance/2)+1, 0, h.allocated
 	}
 }
 

@@ -124,7 +124,7 @@ func (a *activation) intrinsic(in pbx.Instruction) {
 		a.push(a.FloatUnary(op, a.popOne()))
 	case service == abi.IntToStr:
 		a.numberText(in)
-	case service == abi.Slice || service == abi.BytesCopy || service == abi.StrToBytes:
+	case service == abi.Slice || service == abi.BytesCopy || service == abi.StrToBytes || service == abi.StrFind:
 		a.callHelper(in, len(intrinsic.Params), a.irTypes(intrinsic.Results)...)
 	case service != 0:
 		a.serve(service, in, len(intrinsic.Params), a.irTypes(intrinsic.Results)...)
@@ -145,6 +145,8 @@ func (a *activation) expandIntrinsic(in pbx.Instruction) {
 		a.withFastPath(in, service, a.fastSlice)
 	case abi.BytesCopy:
 		a.withFastPath(in, service, a.fastCopy)
+	case abi.StrFind:
+		a.withFastPath(in, service, a.fastFind)
 	case abi.StrToBytes:
 		a.withFastPath(in, service, a.fastClone)
 	case abi.IntToStr:

@@ -14,6 +14,8 @@ const (
 	shortText = 2 * abi.Word
 	// shortCopy is the most bytes that bytes.copy moves without being charged for their size.
 	shortCopy = 256
+	// shortSearch is how far str.find looks before it calls Go.
+	shortSearch = 160
 )
 
 func (a *activation) setBlobHeader(text, length *ir.Node) {
@@ -80,4 +82,32 @@ func (a *activation) fastCopy(args []*ir.Node, slow *ir.Node) []*ir.Node {
 	a.leaveIfOutside(source, from, a.Binary(ir.Add, from, count), slow)
 	a.copyBytes(target, at, source, from, count, bytesClass)
 	return nil
+}
+
+// fastFind looks for a needle of up to a word in the next stretch of a text. It tests eight places at a time for the needle's first byte:
+// where that is, the exclusive or has a zero byte, and subtracting one from each byte shows the lowest such.
+func (a *activation) fastFind(args []*ir.Node, slow *ir.Node) []*ir.Node {
+	const ones, highs = 0x01010101_01010101, -0x7F7F7F7F_7F7F7F80
+	text, from, size := args[0], args[2], a.blobLength(args[1])
+	a.BranchIf(a.Not(a.Below(a.Offset(size, -1), a.Int(abi.Word))), slow)
+	a.BranchIf(a.LessUnsigned(a.blobLength(text), from), slow)
+	needle, last := a.wordAt(args[1], a.Int(0)), a.Binary(ir.Sub, a.blobLength(text), size)
+	mask := a.Binary(ir.ShrUnsigned, a.Int(-1), a.Binary(ir.Sub, a.Int(64), a.Binary(ir.Shl, size, a.Int(3))))
+	firsts := a.Binary(ir.Mul, a.Binary(ir.And, needle, a.Int(0xFF)), a.Int(ones))
+
+	done := a.BeginBlock()
+	loop := a.BeginLoop(a.site(abi.Yield, 0), ir.Classes{}, from)
+	at := loop.Results[0]
+	a.BranchIf(a.Less(last, at), done, a.Int(-1))
+	a.BranchIf(a.Less(a.Offset(from, shortSearch), at), slow)
+	different := a.Binary(ir.Xor, a.wordAt(text, at), firsts)
+	zeros := a.Binary(ir.And, a.Binary(ir.And, a.Offset(different, -ones), a.Binary(ir.Xor, different, a.Int(-1))), a.Int(highs))
+	at = a.Binary(ir.Add, at, a.Binary(ir.Shr, a.TrailingZeros(zeros), a.Int(3)))
+	// This comes first, so that the bytes past the text's end have no say in the cycles that are charged.
+	a.BranchIf(a.Less(last, at), done, a.Int(-1))
+	a.BranchIf(a.IsZero(zeros), loop, at)
+	a.BranchIf(a.Equal(a.Binary(ir.And, a.wordAt(text, at), mask), needle), done, at)
+	a.Branch(loop, a.Offset(at, 1))
+	a.EndLoop()
+	return a.End()
 }

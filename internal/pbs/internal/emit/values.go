@@ -94,10 +94,15 @@ func (c *functionEmitter) constant(slot pbx.Type, bits int64) {
 
 func (c *functionEmitter) logic(logic *hir.Logic) {
 	result := c.temporary(types.Bool)
-	c.op(pbx.OpBool, 0)
+	// The right side is the result if it runs, so it needs no branch of its own.
+	if logic.And {
+		c.op(pbx.OpBool, 0)
+	} else {
+		c.op(pbx.OpBool, 1)
+	}
 	c.op(pbx.OpLocalSet, result)
-	c.jumpIf(logic, false, c.block())
-	c.op(pbx.OpBool, 1)
+	c.jumpIf(logic.Left, !logic.And, c.block())
+	c.value(logic.Right)
 	c.op(pbx.OpLocalSet, result)
 	c.end()
 	c.op(pbx.OpLocalGet, result)
