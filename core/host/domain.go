@@ -111,10 +111,18 @@ func (d *Domain) Query(call int, args ...wire.Value) ([]wire.Value, error) {
 
 // Ask is Query without the wait: onResults, which may be nil, is called when the reply comes.
 func (d *Domain) Ask(call int, args []wire.Value, onResults func([]wire.Value) error) Ticket {
-	request := wire.Request{Op: wire.OpCall, Call: call, Args: clone(args), Data: d.commands}
+	return d.AskBorrowing(call, clone(args), onResults)
+}
+
+// AskBorrowing is Ask with no copy of the arguments, which must not change until the reply comes.
+func (d *Domain) AskBorrowing(call int, args []wire.Value, onResults func([]wire.Value) error) Ticket {
+	request := wire.Request{Op: wire.OpCall, Call: call, Args: args, Data: d.commands}
 	d.commands = nil
 	return Ticket{d.submit(request, onResults)}
 }
+
+// Buffer gives an empty buffer for AskAfter's commands. It may be nil.
+func (d *Domain) Buffer() []byte { return d.journal.buffer() }
 
 // AskAfter is Ask, after some commands that it keeps, for results that nobody reads.
 func (d *Domain) AskAfter(commands []byte, call int, args []wire.Value) Ticket {

@@ -133,6 +133,10 @@ func (d *Domain) Resume() {
 	}
 	d.held = false
 	for _, e := range d.journal.entries {
+		// A fallback may lack optional commands that its predecessor was sent.
+		served := e.WithoutDeclined(d.Contract, d.endpoint.Info().Served).Data
+		d.journal.bytes -= len(e.Data) - len(served)
+		e.Data = served
 		d.send(e)
 	}
 }

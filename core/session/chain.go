@@ -91,7 +91,7 @@ func (o *Output) present(frame int64) error {
 			continue
 		}
 		args := []wire.Value{wire.Int(frame), wire.Bytes(o.finished)}
-		err := filter.Wait(filter.Ask(filter.Contract.CallIndex(contract.Tick), args, func(results []wire.Value) error {
+		err := filter.Wait(filter.AskBorrowing(filter.Contract.CallIndex(contract.Tick), args, func(results []wire.Value) error {
 			if size := len(results[0].Bytes); size != len(o.finished) {
 				return &wire.BadReply{Problem: fmt.Sprintf("%d bytes for a frame of %d", size, len(o.finished))}
 			}

@@ -31,10 +31,14 @@ var picture = medium{size: gfx.FrameSize, mirrorLead: 2, assets: pack.Image, ver
 	sender: func(finished []byte, frame int64) func(*host.Domain) host.Ticket {
 		var image []byte // made only if some device takes the frame, and then shared
 		return func(device *host.Domain) host.Ticket {
+			batch := gfx.Batch(device.Buffer())
+			if device.Serves(gfx.CallFeed) {
+				batch.Feed(finished)
+				return tickWith(device, batch, frame)
+			}
 			if image == nil {
 				image = gfx.EncodeCapture(finished)
 			}
-			var batch gfx.Batch
 			batch.Image(finishedAsset, 0, 0)
 			device.PutAsset(finishedAsset, image)
 			return tickWith(device, batch, frame)
@@ -45,7 +49,7 @@ var picture = medium{size: gfx.FrameSize, mirrorLead: 2, assets: pack.Image, ver
 var sound = medium{size: SoundSize, mirrorLead: 15, assets: pack.Sound, versionOf: audio.ContractVersionOf,
 	sender: func(finished []byte, frame int64) func(*host.Domain) host.Ticket {
 		return func(device *host.Domain) host.Ticket {
-			var batch audio.Batch
+			batch := audio.Batch(device.Buffer())
 			if device.Serves(audio.CallFeed) {
 				batch.Feed(finished)
 				return tickWith(device, batch, frame)

@@ -91,7 +91,7 @@ func (p *player) expect(request *wire.Request, expected *wire.Reply) error {
 			return err
 		}
 	}
-	sent := withoutDeclinedCalls(p.serving.Client(), request)
+	sent := request.WithoutDeclined(p.contract, p.serving.Client().Served)
 	reply, err := p.exchange(sent)
 	if err != nil || p.shapeOnly || sent.Call != request.Call {
 		return err
@@ -174,27 +174,6 @@ func (p *player) close() {
 
 func isTick(c *contract.Contract, request *wire.Request) bool {
 	return request.Query() != wire.NoQuery && c.Calls[request.Call].Name == contract.Tick
-}
-
-// withoutDeclinedCalls leaves out the optional calls that a plugin doesn't serve, as the console would.
-func withoutDeclinedCalls(client *wire.Client, request *wire.Request) *wire.Request {
-	if request.Op != wire.OpCall {
-		return request
-	}
-	isDeclined := func(call int) bool { return client.Contract.Calls[call].Optional && !client.Served[call] }
-	sent := *request
-	sent.Data = nil
-	for batch := request.Data; len(batch) > 0; {
-		call, _, rest := wire.NextCommand(batch)
-		if !isDeclined(call) {
-			sent.Data = append(sent.Data, batch[:len(batch)-len(rest)]...)
-		}
-		batch = rest
-	}
-	if request.Call != wire.NoQuery && isDeclined(request.Call) {
-		sent.Call, sent.Args = wire.NoQuery, nil
-	}
-	return &sent
 }
 
 // missingCall gives a call of the request that the plugin doesn't serve, or nil.

@@ -284,6 +284,14 @@ type IconCall interface {
 	Icon(file []byte)
 }
 
+// FeedCall is a call that an implementation of Calls may leave out.
+type FeedCall interface {
+	// Puts finished pixels, laid out as `tick` gives them, in place of the whole screen. The console
+	// sends a display nothing else when another plugin does the drawing: behind a filter, or as a
+	// mirror. Any other size is ignored. A plugin that lacks this call is sent each frame as an image.
+	Feed(pixels []byte)
+}
+
 // The calls' indices in the contract.
 const (
 	CallClear            = 0
@@ -343,6 +351,7 @@ const (
 	CallTextScaledV2     = 54
 	CallTextBox          = 55
 	CallTextSize         = 56
+	CallFeed             = 57
 )
 
 // Bind makes an implementation ready for a plugin's Open to return.
@@ -640,6 +649,11 @@ func Bind(calls Calls) plugin.Handler {
 			align := args.Int(3)
 			color := args.Int(4)
 			calls.TextBox(string(text), x, y, width, Align(align), color)
+		case CallFeed:
+			if calls, has := calls.(FeedCall); has {
+				pixels, _ := args.Blob(0)
+				calls.Feed(pixels)
+			}
 		}
 	}
 	query := func(call int, args []wire.Value) []wire.Value {
@@ -674,6 +688,9 @@ func Bind(calls Calls) plugin.Handler {
 	}
 	if _, has := calls.(IconCall); !has {
 		handler.Omitted = append(handler.Omitted, CallIcon)
+	}
+	if _, has := calls.(FeedCall); !has {
+		handler.Omitted = append(handler.Omitted, CallFeed)
 	}
 	return handler
 }
@@ -948,6 +965,11 @@ func (batch *Batch) TextScaledV2(text string, x int64, y int64, color int64, sca
 func (batch *Batch) TextBox(text string, x int64, y int64, width int64, align Align, color int64) {
 	*batch = wire.AppendCommand(*batch, CallTextBox, wire.Str(text), wire.Int(x), wire.Int(y), wire.Int(width), wire.Int(int64(align)),
 		wire.Int(color))
+}
+
+// Feed appends the command feed.
+func (batch *Batch) Feed(pixels []byte) {
+	*batch = wire.AppendCommand(*batch, CallFeed, wire.Bytes(pixels))
 }
 
 // Effects sends what the domain may ask of the console.

@@ -84,6 +84,12 @@ func (d *domain) Tick(_ int64, capture bool) (pixels []byte) {
 	return pixels
 }
 
+func (d *domain) Feed(pixels []byte) {
+	if len(pixels) == FrameSize {
+		copy(d.Frame().Bytes(), pixels)
+	}
+}
+
 func (d *domain) Overlay(pixels []byte) {
 	if len(pixels) == 0 {
 		d.console.presenter.setOverlay(nil)

@@ -106,3 +106,24 @@ func ReadAnnouncement(c *contract.Contract, reply *Reply) (announcement Announce
 	served, err = announcement.served(c)
 	return announcement, served, err
 }
+
+// WithoutDeclined gives a copy of a request, less the optional calls that a plugin didn't announce.
+func (r *Request) WithoutDeclined(c *contract.Contract, served []bool) *Request {
+	sent := *r
+	if r.Op != OpCall {
+		return &sent
+	}
+	isDeclined := func(call int) bool { return c.Calls[call].Optional && !served[call] }
+	sent.Data = nil
+	for batch := r.Data; len(batch) > 0; {
+		call, _, rest := NextCommand(batch)
+		if !isDeclined(call) {
+			sent.Data = append(sent.Data, batch[:len(batch)-len(rest)]...)
+		}
+		batch = rest
+	}
+	if r.Call != NoQuery && isDeclined(r.Call) {
+		sent.Call, sent.Args = NoQuery, nil
+	}
+	return &sent
+}
