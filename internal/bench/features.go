@@ -7,7 +7,7 @@ func featuresSuite(s *session) error {
 		if !s.wants(program.name) {
 			continue
 		}
-		took, err := timeLogic(s, "internal/bench/features/"+program.name+".pbs", program.frames)
+		took, err := timeLogic(s, "internal/bench/features/"+program.name+".pbs", program.frames, "lua5.4", "luajit")
 		if err != nil {
 			return err
 		}

@@ -11,7 +11,7 @@ import (
 // gamesSuite times programs in the style of games, as logicSuite does. The VM and the library may be profiled on
 // those in games/tuned, and never on those in games/held, which show what a program that nobody tuned for gets.
 func gamesSuite(s *session) error {
-	results := newTable("Half", "Program", "Prometeu", "Lua 5.4", "LuaJIT", "Beside LuaJIT")
+	results := newTable("Half", "Program", "Prometeu", "LuaJIT", "Beside LuaJIT")
 	for _, half := range []string{"tuned", "held"} {
 		sources, err := filepath.Glob("internal/bench/games/" + half + "/*.pbs")
 		if err != nil || len(sources) == 0 {
@@ -26,18 +26,18 @@ func gamesSuite(s *session) error {
 			if name == "guards" {
 				frames = "2001"
 			}
-			took, err := timeLogic(s, source, frames)
+			took, err := timeLogic(s, source, frames, "luajit")
 			if err != nil {
 				return err
 			}
-			ratio := took[2].Seconds() / took[0].Seconds()
+			ratio := took[1].Seconds() / took[0].Seconds()
 			ratios = append(ratios, ratio)
-			results.add(half, name, duration(took[0]), duration(took[1]), duration(took[2]), times(ratio))
+			results.add(half, name, duration(took[0]), duration(took[1]), times(ratio))
 		}
 		if len(ratios) > 0 {
 			mean, worst := geometricMean(ratios), slices.Min(ratios)
-			results.add(half, "geometric mean", "", "", "", times(mean)+" ("+verdict("2x", mean >= 2)+")")
-			results.add(half, "worst", "", "", "", times(worst)+" ("+verdict("1x", worst >= 1)+")")
+			results.add(half, "geometric mean", "", "", times(mean)+" ("+verdict("2x", mean >= 2)+")")
+			results.add(half, "worst", "", "", times(worst)+" ("+verdict("1x", worst >= 1)+")")
 		}
 	}
 	results.print()

@@ -24,7 +24,7 @@ func logicSuite(s *session) error {
 		if !s.wants(name) {
 			continue
 		}
-		took, err := timeLogic(s, source, "1")
+		took, err := timeLogic(s, source, "1", "lua5.4", "luajit")
 		if err != nil {
 			return err
 		}
@@ -42,15 +42,15 @@ func logicSuite(s *session) error {
 	return nil
 }
 
-// timeLogic returns the times of Prometeu, Lua 5.4 and LuaJIT, which must all print the same.
-func timeLogic(s *session, source, frames string) (took []time.Duration, err error) {
+// timeLogic returns the times of Prometeu and of each Lua, which must all print the same.
+func timeLogic(s *session, source, frames string, luas ...string) (took []time.Duration, err error) {
 	script := strings.TrimSuffix(source, ".pbs") + ".lua"
 	var expected string
-	for index, command := range []func() *exec.Cmd{
-		func() *exec.Cmd { return s.prometeu("run", "--headless", "--frames", frames, source) },
-		func() *exec.Cmd { return exec.Command("lua5.4", script) },
-		func() *exec.Cmd { return exec.Command("luajit", script) },
-	} {
+	commands := []func() *exec.Cmd{func() *exec.Cmd { return s.prometeu("run", "--headless", "--frames", frames, source) }}
+	for _, lua := range luas {
+		commands = append(commands, func() *exec.Cmd { return exec.Command(lua, script) })
+	}
+	for index, command := range commands {
 		best, output, err := s.fastest(command)
 		if err != nil {
 			return nil, err

@@ -106,8 +106,12 @@ func (h *Heap) visit(object uint32) {
 }
 
 func (h *Heap) visitAll(base uint32, offsets []uint32) {
+	// This is visit in the collector's hottest loop, with the heap's fields in registers.
+	memory, marks, start := h.memory, h.marks, h.layout.HeapStart
 	for _, offset := range offsets {
-		h.visit(h.memory.Uint32(base + offset))
+		if object := memory.Uint32(base + offset); object >= start && marks.claim((object-start)/abi.Word) {
+			h.pending = append(h.pending, object)
+		}
 	}
 	h.Work += int64(len(offsets)) * referenceCost
 }
