@@ -50,12 +50,13 @@ func (a *activation) format(count int) bool {
 			args = append(args, part)
 		}
 	}
-	index := slices.Index(a.templates, shape)
-	if index < 0 {
+	index, isKnown := a.templateIndex[shape]
+	if !isKnown {
 		if shape == (template{count: count}) || !a.spends(count*formatPartWeight) {
 			return false
 		}
 		index, a.templates = len(a.templates), append(a.templates, shape)
+		a.templateIndex[shape] = index
 	}
 	a.pop(count)
 	a.push(args...)

@@ -48,7 +48,7 @@ func Translate(program *pbx.Program, layout *abi.Layout, links []Link, base uint
 		profiled: profiled,
 		program:  program, layout: layout, links: links, module: wasm.NewModule(base, layout.LogStart()),
 		helpers: map[pbx.Instruction]*function{}, constantLengths: map[int64]int64{}, origins: map[abi.Position]wire.Origin{},
-		constantTexts: map[int64]string{}, constantArrays: map[int64][]int64{},
+		constantTexts: map[int64]string{}, constantArrays: map[int64][]int64{}, templateIndex: map[template]int{},
 	}
 	t.numberClasses()
 	t.noteConstants()
@@ -87,9 +87,10 @@ type translator struct {
 	constantArrays  map[int64][]int64 // by address
 	setAt           []int             // by global: see findBootOrder
 
-	templates []template
-	numbers   map[*ir.Node]*ir.Node // the int that each str was made of, in the function that is being translated
-	toText    pbx.Instruction       // the program's int.to_str
+	templates     []template
+	templateIndex map[template]int
+	numbers       map[*ir.Node]*ir.Node // the int that each str was made of, in the function that is being translated
+	toText        pbx.Instruction       // the program's int.to_str
 
 	inlineBudget, inlined int
 	nodesLeft             int // when they are spent, nothing more is inlined
