@@ -102,7 +102,8 @@ func (p *Profile) Samples() (samples []Sample) {
 			}
 			for _, share := range site.Bill {
 				own = 0
-				samples = append(samples, Sample{Stack: within(callers, share.Position), Cycles: callee.cycles * float64(share.Cycles) / float64(billed)})
+				samples = append(samples, Sample{Stack: within(callers, share.Position),
+					Cycles: callee.cycles * float64(share.Cycles) / float64(billed)})
 			}
 			if own > 0 || callee.bytes > 0 {
 				samples = append(samples, Sample{stack, own, callee.bytes, callee.objects})

@@ -36,17 +36,26 @@ func toolsSuite(s *session) error {
 	err = errors.Join(err, s.prometeu("fmt", project).Run())
 	formatted, _, fmtErr := s.fastest(func() *exec.Cmd { return s.prometeu("fmt", project, "--check") })
 	add("fmt --check", formatted, 100*time.Millisecond)
-	stepped, stepErr := timeStepBack(s)
-	add("The slowest of 40 steps back, after ten minutes of the demo", stepped, 100*time.Millisecond)
-	if err = errors.Join(err, fmtErr, stepErr); err != nil {
+	if err = errors.Join(err, fmtErr, os.CopyFS(filepath.Join(s.scratch, "debugged"), games.Demo())); err != nil {
 		return err
+	}
+	if name := "The slowest of 40 steps back, after ten minutes of the demo"; s.wants(name) {
+		stepped, err := timeStepBack(s)
+		if err != nil {
+			return err
+		}
+		add(name, stepped, 100*time.Millisecond)
 	}
 	for _, game := range []struct{ name, path, frames string }{
 		{"the demo", filepath.Join(s.scratch, "debugged"), "10000"}, {"20,000 lines", project, "10000"},
 	} {
+		if !s.wants("A profiled run of " + game.name) {
+			continue
+		}
 		args := []string{"run", game.path, "--headless", "--frames", game.frames}
 		plain, _, plainErr := s.fastest(func() *exec.Cmd { return s.prometeu(args...) })
-		profiled, _, err := s.fastest(func() *exec.Cmd { return s.prometeu(append(args, "--profile", filepath.Join(s.scratch, "profile"))...) })
+		args = append(args, "--profile", filepath.Join(s.scratch, "profile"))
+		profiled, _, err := s.fastest(func() *exec.Cmd { return s.prometeu(args...) })
 		if err = errors.Join(err, plainErr); err != nil {
 			return err
 		}
@@ -66,10 +75,12 @@ func timeTyping(s *session, path, text string) (diagnosed, completed time.Durati
 	defer c.Close()
 	document := editor.Object{"uri": uri.File(path)}
 	change := func(typed string) error {
-		return c.Notify("textDocument/didChange", editor.Object{"textDocument": document, "contentChanges": []editor.Object{{"text": text + typed}}})
+		return c.Notify("textDocument/didChange", editor.Object{"textDocument": document,
+			"contentChanges": []editor.Object{{"text": text + typed}}})
 	}
 	const published = "textDocument/publishDiagnostics"
-	err = cmp.Or(c.Notify("textDocument/didOpen", editor.Object{"textDocument": editor.Object{"uri": document["uri"], "text": text}}), c.Event(published, nil))
+	err = cmp.Or(c.Notify("textDocument/didOpen", editor.Object{"textDocument": editor.Object{"uri": document["uri"], "text": text}}),
+		c.Event(published, nil))
 	isClean := func(m editor.Message) bool { return strings.Contains(string(m.Params), `"diagnostics":[]`) }
 	var diagnoses, completions []time.Duration
 	for i := 0; i < 50 && err == nil; i++ {
@@ -80,7 +91,8 @@ func timeTyping(s *session, path, text string) (diagnosed, completed time.Durati
 		diagnoses, start = append(diagnoses, time.Since(start)), time.Now()
 		typed := fmt.Sprintf("fn typed() { if [%d].", i)
 		at := editor.Object{"line": strings.Count(text, "\n"), "character": len(typed)}
-		err = cmp.Or(err, change(typed+"\n}\n"), c.Call("textDocument/completion", editor.Object{"textDocument": document, "position": at}, &items))
+		err = cmp.Or(err, change(typed+"\n}\n"), c.Call("textDocument/completion",
+			editor.Object{"textDocument": document, "position": at}, &items))
 		completions = append(completions, time.Since(start))
 		if err = cmp.Or(err, change(""), c.Await(isClean, nil)); err == nil &&
 			(len(items) == 0 || len(found.Diagnostics) != 1) {
@@ -100,7 +112,7 @@ func timeStepBack(s *session) (slowest time.Duration, err error) {
 	game := filepath.Join(s.scratch, "debugged")
 	_, err = s.writeFile("debugged/src/alarm.pbs", []byte("import { Task } from @core:task;\n"+
 		"declare global alarm = Task.start(fn() { for _ from 0 until 36000 { Task.wait(); } assert(false); });\n"))
-	err = cmp.Or(err, os.CopyFS(game, games.Demo()), c.Request("launch", editor.Object{"program": game, "args": []string{"--headless"}}, nil))
+	err = cmp.Or(err, c.Request("launch", editor.Object{"program": game, "args": []string{"--headless"}}, nil))
 	if err != nil {
 		return 0, err
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -29,6 +30,7 @@ func newLspCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			debug.SetGCPercent(400) // Each check leaves garbage, beside trees that are costly to mark.
 			catalogs := map[string]*project.Catalog{}
 			return lsp.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{
 				ProjectOf: project.Around, Contracts: contracts, LibraryFolder: filepath.Join(cache, "prometeu", "library-source"),

@@ -71,14 +71,15 @@ in a fresh console with scratch saves. It exits 1 if any fails.`,
 }
 
 func buildSuite(suite *testrun.Suite, path string, stderr io.Writer) error {
-	game, err := project.Open(path, project.Options{Progress: importProgress(stderr), Compile: func(input pbs.Input) (*pbs.Program, pbs.Diagnostics) {
-		input.Testing = true
-		program, diagnostics := pbs.Compile(input)
-		if program != nil {
-			suite.Tests = program.Tests
-		}
-		return program, diagnostics
-	}})
+	game, err := project.Open(path, project.Options{Progress: importProgress(stderr),
+		Compile: func(input pbs.Input) (*pbs.Program, pbs.Diagnostics) {
+			input.Testing = true
+			program, diagnostics := pbs.Compile(input)
+			if program != nil {
+				suite.Tests = program.Tests
+			}
+			return program, diagnostics
+		}})
 	if err != nil {
 		return err
 	}

@@ -161,7 +161,8 @@ func TestDebuggerStepsBothWays(t *testing.T) {
 	d.watch("count", "100")
 
 	var all dap.ThreadsResponseBody
-	if d.must(d.Request("threads", nil, &all)); len(all.Threads) != 2 || !strings.HasPrefix(d.stack(all.Threads[1].Id), "patrol:13 guard.fn:17") {
+	if d.must(d.Request("threads", nil, &all)); len(all.Threads) != 2 ||
+		!strings.HasPrefix(d.stack(all.Threads[1].Id), "patrol:13 guard.fn:17") {
 		t.Fatalf("the threads are %v, with %v", all.Threads, d.frames)
 	}
 	d.locals(0, "speed=7 lap=14")

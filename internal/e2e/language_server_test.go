@@ -81,9 +81,11 @@ func TestLanguageServerAnswersInHalfTypedCode(t *testing.T) {
 		{"documentSymbol", "$foe.", `"name":"hit".*"name":"edited"`},
 	} {
 		before, after, _ := strings.Cut(editedPrelude+"fn edited(foe: Foe) {\n"+each.body+"\n}\n[Frame] fn frame() { }\n", "$")
-		at := editor.Object{"line": strings.Count(before, "\n"), "character": len(utf16.Encode([]rune(before[strings.LastIndexByte(before, '\n')+1:])))}
+		at := editor.Object{"line": strings.Count(before, "\n"),
+			"character": len(utf16.Encode([]rune(before[strings.LastIndexByte(before, '\n')+1:])))}
 		var answer json.RawMessage
-		err := c.Notify("textDocument/didOpen", editor.Object{"textDocument": editor.Object{"uri": document["uri"], "text": before + after}})
+		err := c.Notify("textDocument/didOpen", editor.Object{"textDocument": editor.Object{"uri": document["uri"],
+			"text": before + after}})
 		if err == nil {
 			err = c.Call("textDocument/"+each.method, editor.Object{"textDocument": document, "position": at, "newName": "y",
 				"range": editor.Object{"start": at, "end": at}, "context": editor.Object{"includeDeclaration": true}}, &answer)

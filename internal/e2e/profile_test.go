@@ -34,7 +34,8 @@ func TestProfileNamesLinesAndAddsUp(t *testing.T) {
 	var printed []byte
 	for range 2 { // The second run replaces the first's file.
 		var err error
-		if printed, err = exec.Command(prometeu(), "run", game, "--headless", "--frames", "500", "--stats", "--profile", written).CombinedOutput(); err != nil {
+		if printed, err = exec.Command(prometeu(), "run", game, "--headless", "--frames", "500", "--stats", "--profile",
+			written).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, printed)
 		}
 	}

@@ -95,8 +95,13 @@ func (r *runner) stepGoal(command string) goal {
 		here := r.Calls()
 		switch hereTask, hereDepth := r.Running(here); {
 		case command == "stepBack": // The past is run on another machine, so there a task is known by its name.
-			return hereDepth <= depth && (task == 0) == (hereTask == 0) && (task == 0 || here[hereDepth-1].Name() == calls[depth-1].Name()) ||
-				task != 0 && hereTask == 0 && !slices.ContainsFunc(r.Tasks(), func(t debug.Task) bool { return r.taskName(t) == calls[depth-1].Name() })
+			if task == 0 {
+				return hereTask == 0 && hereDepth <= depth
+			} else if hereTask != 0 {
+				return hereDepth <= depth && here[hereDepth-1].Name() == calls[depth-1].Name()
+			}
+			// Before the task began, the step ends in what started it.
+			return !slices.ContainsFunc(r.Tasks(), func(t debug.Task) bool { return r.taskName(t) == calls[depth-1].Name() })
 		case hereTask != task:
 			return task != 0 && !slices.Contains(r.Tasks(), task)
 		case command == "stepOut":

@@ -63,8 +63,9 @@ func (s *stop) stackTrace(arguments dap.StackTraceArguments, folder string) dap.
 	body := dap.StackTraceResponseBody{StackFrames: []dap.StackFrame{}, TotalFrames: len(calls)}
 	for _, call := range page(calls, arguments.StartFrame, cmp.Or(arguments.Levels, len(calls))) {
 		s.frames = append(s.frames, call)
-		body.StackFrames = append(body.StackFrames, dap.StackFrame{Id: len(s.frames), Name: call.Name(), Line: call.Line, Column: call.Column,
-			Source: &dap.Source{Name: filepath.Base(call.File), Path: filepath.Join(folder, call.File)}})
+		body.StackFrames = append(body.StackFrames,
+			dap.StackFrame{Id: len(s.frames), Name: call.Name(), Line: call.Line, Column: call.Column,
+				Source: &dap.Source{Name: filepath.Base(call.File), Path: filepath.Join(folder, call.File)}})
 	}
 	return body
 }
@@ -92,7 +93,8 @@ func (s *stop) scopes(frame int) (body dap.ScopesResponseBody, err error) {
 		return body, err
 	}
 	scope := func(name string, all []debug.Variable) dap.Scope {
-		return dap.Scope{Name: name, VariablesReference: s.parent(func(start, count int) []debug.Variable { return page(all, start, count) })}
+		children := func(start, count int) []debug.Variable { return page(all, start, count) }
+		return dap.Scope{Name: name, VariablesReference: s.parent(children)}
 	}
 	return dap.ScopesResponseBody{Scopes: []dap.Scope{scope("Locals", s.Locals(*call)), scope("Globals", s.GameGlobals())}}, nil
 }
@@ -117,7 +119,8 @@ func (s *stop) variables(arguments dap.VariablesArguments) (dap.VariablesRespons
 	if err != nil {
 		return body, err
 	}
-	for _, child := range (*children)(min(max(arguments.Start, 0), 1<<30), min(max(cmp.Or(arguments.Count, mostVariables), 0), mostVariables)) {
+	for _, child := range (*children)(min(max(arguments.Start, 0), 1<<30),
+		min(max(cmp.Or(arguments.Count, mostVariables), 0), mostVariables)) {
 		if arguments.Filter != "named" || child.Name[0] != '[' {
 			body.Variables = append(body.Variables, s.describe(child))
 		}
@@ -136,7 +139,8 @@ func (s *stop) evaluate(arguments dap.EvaluateArguments) (body dap.EvaluateRespo
 		return body, err
 	}
 	v := s.describe(debug.Variable{Value: value})
-	return dap.EvaluateResponseBody{Result: v.Value, Type: v.Type, VariablesReference: v.VariablesReference, IndexedVariables: v.IndexedVariables}, nil
+	return dap.EvaluateResponseBody{Result: v.Value, Type: v.Type, VariablesReference: v.VariablesReference,
+		IndexedVariables: v.IndexedVariables}, nil
 }
 
 func (s *stop) exception() (body dap.ExceptionInfoResponseBody, err error) {

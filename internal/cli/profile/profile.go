@@ -23,8 +23,10 @@ import (
 // Write names the game's files from a folder, so that pprof can list them from anywhere.
 func Write(out io.Writer, samples []vm.Sample, folder string) error {
 	p := &pprof.Profile{
-		DefaultSampleType: "cycles", Mapping: []*pprof.Mapping{{ID: 1, File: "game", HasFunctions: true, HasFilenames: true, HasLineNumbers: true}},
-		SampleType: []*pprof.ValueType{{Type: "cycles", Unit: "count"}, {Type: "alloc_space", Unit: "bytes"}, {Type: "alloc_objects", Unit: "count"}},
+		DefaultSampleType: "cycles", Mapping: []*pprof.Mapping{{ID: 1, File: "game", HasFunctions: true, HasFilenames: true,
+			HasLineNumbers: true}},
+		SampleType: []*pprof.ValueType{{Type: "cycles", Unit: "count"}, {Type: "alloc_space", Unit: "bytes"},
+			{Type: "alloc_objects", Unit: "count"}},
 	}
 	functions, locations := map[fault.Site]*pprof.Function{}, map[fault.Site]*pprof.Location{}
 	locate := func(site fault.Site) *pprof.Location {
@@ -84,7 +86,8 @@ func top(what string, samples []vm.Sample, measure func(vm.Sample) float64) stri
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "The most %s, of %.0f:\n", what, total)
-	names := slices.SortedFunc(maps.Keys(spent), func(a, b string) int { return cmp.Or(cmp.Compare(spent[b], spent[a]), cmp.Compare(a, b)) })
+	mostFirst := func(a, b string) int { return cmp.Or(cmp.Compare(spent[b], spent[a]), cmp.Compare(a, b)) }
+	names := slices.SortedFunc(maps.Keys(spent), mostFirst)
 	for _, name := range names[:min(len(names), few)] {
 		fmt.Fprintf(&text, "  %5.1f%%  %s\n", 100*spent[name]/total, wire.PrintableLine(name))
 	}

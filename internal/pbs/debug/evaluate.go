@@ -221,7 +221,8 @@ func (e evaluator) binary(expr *ast.Binary) Value {
 	left, operator := e.set(expr.Left), expr.Operator
 	none, isName := expr.Right.(*ast.Name)
 	switch isEquality := operator == lex.Equal || operator == lex.NotEqual; {
-	case left.t == types.Bool && operator == lex.And && left.slots[0] == 0, left.t == types.Bool && operator == lex.Or && left.slots[0] != 0:
+	case left.t == types.Bool && operator == lex.And && left.slots[0] == 0, left.t == types.Bool && operator == lex.Or &&
+		left.slots[0] != 0:
 		return left
 	case left.t.Kind == types.KindOptional && (operator == lex.Else || isEquality && isName && none.Text == "none"):
 		held, isHeld := left.content()

@@ -81,7 +81,8 @@ func (info *Info) instrument(program *hir.Program) {
 	}
 	for _, f := range reached {
 		hir.Walk(f, func(node hir.Node) {
-			if made, isOp := node.(*hir.Op); isOp && made.Op == pbx.OpRecordNew && info.calls[made.T] != nil && len(made.Args) < len(made.T.Fields) {
+			if made, isOp := node.(*hir.Op); isOp && made.Op == pbx.OpRecordNew && info.calls[made.T] != nil &&
+				len(made.Args) < len(made.T.Fields) {
 				made.Args = append(made.Args, integer(0))
 			}
 		})
@@ -254,5 +255,6 @@ func assign(place, value hir.Expr) hir.Stmt {
 }
 
 func whenEither(first, second hir.Expr, then hir.Stmt) hir.Stmt {
-	return &hir.If{Clauses: []hir.Clause{{Condition: &hir.Logic{Typed: hir.Of(types.Bool), Left: first, Right: second}, Body: []hir.Stmt{then}}}}
+	return &hir.If{Clauses: []hir.Clause{{Condition: &hir.Logic{Typed: hir.Of(types.Bool), Left: first, Right: second},
+		Body: []hir.Stmt{then}}}}
 }

@@ -174,7 +174,8 @@ func (v View) Locals(call Call) (found []Variable) {
 			continue
 		}
 		if value, isThere := v.read(call, local); isThere {
-			found = append(slices.DeleteFunc(found, func(hidden Variable) bool { return hidden.Name == local.Name }), Variable{local.Name, value})
+			found = append(slices.DeleteFunc(found, func(hidden Variable) bool { return hidden.Name == local.Name }),
+				Variable{local.Name, value})
 		}
 	}
 	return found

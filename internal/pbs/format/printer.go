@@ -88,7 +88,8 @@ func (p *printer) separate(at int, gap string) {
 		indent--
 	case p.startsItem(at):
 		top.item = indent
-	case !top.hangs && !p.afterAttribute && token.Kind != lex.LeftBrace && token.Kind != lex.Else || p.roles[at] == parse.Infix && !top.hangs:
+	case !top.hangs && !p.afterAttribute && token.Kind != lex.LeftBrace && token.Kind != lex.Else || p.roles[at] == parse.Infix &&
+		!top.hangs:
 		indent, commentIndent = indent+1, indent+1
 	}
 	if token.Kind == lex.If || token.Kind == lex.Switch {

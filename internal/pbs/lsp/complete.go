@@ -12,6 +12,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/ast"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/lex"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/parse"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/source"
 )
 
@@ -37,14 +38,26 @@ func (d *document) focusOn(offset int, inserted string, isReached func(*analysis
 	before, after := d.text[:offset]+inserted, d.text[offset:]
 	lineEnd := strings.IndexByte(after+"\n", '\n')
 	closed := before + closers(before)
-	for _, text := range []string{before + after, closed + after, closed + ";" + after, closed + ";" + after[lineEnd:],
-		closed + " { }" + after[lineEnd:], closed + " { }" + after, closed + ": { }" + after, closed + " = 0;" + after[lineEnd:]} {
+	texts := []string{before + after, closed + after, closed + ";" + after, closed + ";" + after[lineEnd:],
+		closed + " { }" + after[lineEnd:], closed + " { }" + after, closed + ": { }" + after, closed + " = 0;" + after[lineEnd:]}
+	// To parse one file is much quicker than to check it, so a text that parses whole is tried first.
+	if whole := slices.IndexFunc(texts, parsesWhole); whole > 0 {
+		texts[0], texts[whole] = texts[whole], texts[0]
+	}
+	for _, text := range texts {
 		a = d.workspace.load(map[string]string{d.name: text})
 		if a.index(a.file(d).Base + source.Pos(offset)); isReached(a) {
 			break
 		}
 	}
 	return a
+}
+
+func parsesWhole(text string) bool {
+	isDamaged := func(function *ast.Func) bool { return function != nil && function.Damaged }
+	return !slices.ContainsFunc(parse.File(new(source.Set).Add("", text), &diag.List{}).Decls, func(decl *ast.Decl) bool {
+		return decl.Damaged || isDamaged(decl.Func) || slices.ContainsFunc(decl.Methods, isDamaged)
+	})
 }
 
 // closers closes the brackets and strings that are open in a text's last statement.
@@ -110,8 +123,9 @@ func (s *server) complete(params *protocol.CompletionParams) ([]protocol.Complet
 		for _, name := range slices.Sorted(maps.Keys(a.Exporters())) {
 			// The tree has the filler, so an import goes where the text has it only if that is before the cursor.
 			if edit := importEdit(tree, name, a.Exporters()[name]); !offered[name] && edit.Range.End.Line < params.Position.Line {
-				items = append(items, protocol.CompletionItem{Label: name, Kind: protocol.CompletionItemKindModule, SortText: protocol.NewOptional("~" + name),
-					Detail: protocol.NewOptional("import from " + a.Exporters()[name]), AdditionalTextEdits: []protocol.TextEdit{edit}})
+				items = append(items, protocol.CompletionItem{Label: name, Kind: protocol.CompletionItemKindModule,
+					SortText: protocol.NewOptional("~" + name),
+					Detail:   protocol.NewOptional("import from " + a.Exporters()[name]), AdditionalTextEdits: []protocol.TextEdit{edit}})
 			}
 		}
 	}

@@ -48,7 +48,7 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) (any, e
 			d.text = d.text[:min(from, until)] + lineEnds.Replace(change.Text) + d.text[max(from, until):]
 		}
 	}
-	d.version, d.workspace.isStale = params.TextDocument.Version, true
+	d.version, d.workspace.isStale, d.workspace.edited = params.TextDocument.Version, true, d
 	return nil, nil
 }
 
@@ -57,14 +57,14 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) (any, err
 	if err == nil {
 		delete(s.documents, d.uri.FsPath())
 		delete(d.workspace.open, d.name)
-		d.workspace.isStale = true
+		d.workspace.isStale, d.workspace.disk = true, nil
 	}
 	return nil, err
 }
 
 func (s *server) filesChanged([]byte) (any, error) {
 	for _, w := range s.workspaces {
-		w.isStale = true
+		w.isStale, w.disk = true, nil
 	}
 	return nil, nil
 }

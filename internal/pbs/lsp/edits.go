@@ -87,11 +87,13 @@ func (s *server) codeActions(params *protocol.CodeActionParams) (actions []proto
 	a := d.workspace.load(nil).index(0)
 	file, offered := a.tree(d), map[string]bool{}
 	for _, entry := range a.Report.Entries {
-		if entry.Code != diag.UnknownName && entry.Code != diag.UnknownType || file == nil || a.Sources.File(entry.Span.Start) != file.Source {
+		if entry.Code != diag.UnknownName && entry.Code != diag.UnknownType || file == nil ||
+			a.Sources.File(entry.Span.Start) != file.Source {
 			continue
 		}
 		name, line := file.Source.Slice(entry.Span), positionOf(file.Source, entry.Span.Start).Line
-		if module := a.Exporters()[name]; module != "" && !offered[name] && params.Range.Start.Line <= line && line <= params.Range.End.Line {
+		if module := a.Exporters()[name]; module != "" && !offered[name] && params.Range.Start.Line <= line &&
+			line <= params.Range.End.Line {
 			offered[name] = true
 			actions = append(actions, protocol.CodeAction{
 				Title: "Import " + name + " from " + module, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(true),

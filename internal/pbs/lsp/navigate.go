@@ -25,6 +25,7 @@ func (s *server) targetAt(params protocol.TextDocumentPositionParams) (target, e
 	if err != nil {
 		return target{}, err
 	}
+	d.workspace.disk = nil // a rename must see the files as they are
 	found := target{analysis: d.workspace.load(nil).index(0), workspace: d.workspace}
 	file := found.file(d)
 	pos := file.Base + source.Pos(offsetOf(file.Text, params.Position))
@@ -61,7 +62,8 @@ func family(entity *check.Entity) *check.Entity { return cmp.Or(entity.Implement
 
 // inGame lists the references in the game's own files, in order.
 func (a *analysis) inGame() []check.Reference {
-	list := slices.DeleteFunc(slices.Collect(maps.Values(a.References)), func(r check.Reference) bool { return isLibrary(a.nameOf(r.Name)) })
+	list := slices.DeleteFunc(slices.Collect(maps.Values(a.References)),
+		func(r check.Reference) bool { return isLibrary(a.nameOf(r.Name)) })
 	slices.SortFunc(list, func(x, y check.Reference) int {
 		return cmp.Or(strings.Compare(a.nameOf(x.Name), a.nameOf(y.Name)), cmp.Compare(x.Name.Start, y.Name.Start))
 	})
@@ -111,7 +113,8 @@ func (w *workspace) symbols(wanted func(file, name string) bool) (found []protoc
 				}
 				location, _ := w.locate(name.Span) // a file of the library is open already
 				found = append(found, protocol.SymbolInformation{Location: location,
-					BaseSymbolInformation: protocol.BaseSymbolInformation{Name: name.Text, Kind: kinds[kind].symbol, ContainerName: container}})
+					BaseSymbolInformation: protocol.BaseSymbolInformation{Name: name.Text, Kind: kinds[kind].symbol,
+						ContainerName: container}})
 			}
 			for _, decl := range file.Decls {
 				add(decl.Name, decl.Kind, nil)

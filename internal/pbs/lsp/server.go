@@ -29,7 +29,7 @@ import (
 type Options struct {
 	// ProjectOf gives the folder of the project that a source file is in, or "" if it stands alone.
 	ProjectOf func(path string) string
-	// Assets gives a project's assets as they are now. It is called for every check.
+	// Assets gives a project's assets as they are now. It is called often.
 	Assets    func(folder string) []pbs.Asset
 	Contracts []*contract.Contract
 	// LibraryFolder is where the library's source is written, for the editor to show.
@@ -86,15 +86,19 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 		"textDocument/formatting":         handle(s.format),
 		"textDocument/codeAction":         handle(s.codeActions),
 	}
-	// Completion follows a keystroke at once, and goes first.
-	const grace = 2 * time.Millisecond
+	// Completion follows a keystroke at once, and goes first. The files that weren't edited wait for a lull in the typing.
+	const grace, lull = 2 * time.Millisecond, 200 * time.Millisecond
 	messages := framing.Messages(in)
 	for idle := time.NewTimer(grace); s.writeErr == nil; {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-idle.C:
-			s.guarded(s.publishDiagnostics)
+			s.guarded(func() {
+				if s.publishDiagnostics() {
+					idle.Reset(lull)
+				}
+			})
 		case message, isOpen := <-messages:
 			if !isOpen || s.receive(message) == "exit" {
 				return nil

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing/fstest"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -35,6 +34,10 @@ type workspace struct {
 	open             map[string]*document // by name
 	sources          *source.Set
 	trees            map[*source.File]*ast.File
+	disk             *disk
+	assets           []pbs.Asset
+	// edited is the document whose own diagnostics are due first.
+	edited *document
 	// isStale says that diagnostics are due, and reported holds the files that have some.
 	isStale  bool
 	reported map[uri.URI]bool
@@ -52,35 +55,12 @@ func (s *server) adopt(d *document) {
 		folder, key, loneFile = filepath.Dir(path), path, filepath.Base(path)
 	}
 	if s.workspaces[key] == nil {
-		s.workspaces[key] = &workspace{server: s, folder: folder, loneFile: loneFile, open: map[string]*document{}}
+		s.workspaces[key] = &workspace{server: s, folder: folder, loneFile: loneFile, open: map[string]*document{},
+			reported: map[uri.URI]bool{}}
 	}
 	name, _ := filepath.Rel(folder, path) // the one is in the other
 	d.workspace, d.name = s.workspaces[key], filepath.ToSlash(name)
-	d.workspace.open[d.name], d.workspace.isStale = d, true
-}
-
-// overlay is a project's folder with some files' text replaced, or added.
-type overlay struct {
-	fs.FS
-	texts fstest.MapFS
-}
-
-func (o overlay) Open(name string) (fs.File, error) {
-	if o.texts[name] != nil {
-		return o.texts.Open(name)
-	}
-	return o.FS.Open(name)
-}
-
-func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
-	unsaved, _ := o.texts.ReadDir(name) // most folders have none
-	entries, err := fs.ReadDir(o.FS, name)
-	if len(unsaved) == 0 {
-		return entries, err
-	}
-	entries = append(unsaved, entries...)
-	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return slices.CompactFunc(entries, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() }), nil
+	d.workspace.open[d.name], d.workspace.isStale, d.workspace.disk = d, true, nil
 }
 
 // An analysis is one run of the compiler's front end.
@@ -95,17 +75,19 @@ func (w *workspace) load(replaced map[string]string) *analysis {
 	if w.sources == nil || w.sources.End() > maxRemembered {
 		w.sources, w.trees = &source.Set{}, map[*source.File]*ast.File{}
 	}
-	files := overlay{os.DirFS(w.folder), fstest.MapFS{}}
+	if w.disk == nil || time.Since(w.disk.readAt) > trusted {
+		if w.disk = newDisk(w.folder); w.loneFile == "" {
+			w.assets = w.Assets(w.folder)
+		}
+	}
+	files := overlay{w.disk, fstest.MapFS{}}
 	for name, d := range w.open {
-		files.texts[name] = &fstest.MapFile{Data: []byte(d.text)}
+		files.unsaved[name] = &fstest.MapFile{Data: []byte(d.text)}
 	}
 	for name, text := range replaced {
-		files.texts[name] = &fstest.MapFile{Data: []byte(text)}
+		files.unsaved[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	input := pbs.Input{Files: files, LoneFile: w.loneFile, Contracts: w.Contracts}
-	if w.loneFile == "" {
-		input.Assets = w.Assets(w.folder)
-	}
+	input := pbs.Input{Files: files, LoneFile: w.loneFile, Contracts: w.Contracts, Assets: w.assets}
 	a := &analysis{Loader: input.Loader(w.sources, &diag.List{}), assets: input.Assets}
 	a.Everything, a.Trees = true, w.trees
 	a.Load()
@@ -116,7 +98,11 @@ func (w *workspace) load(replaced map[string]string) *analysis {
 // index checks all the code, or with a focus only what is around that.
 func (a *analysis) index(focus source.Pos) *analysis {
 	a.Index = check.NewIndex(focus)
-	check.Program(a.Loader, check.Options{Assets: a.assets, Index: a.Index})
+	options := check.Options{Assets: a.assets, Index: a.Index}
+	if focus != 0 {
+		options.Only = a.Sources.File(focus)
+	}
+	check.Program(a.Loader, options)
 	return a
 }
 
@@ -128,27 +114,24 @@ func (a *analysis) file(d *document) *source.File {
 	return a.Sources.Add(d.name, d.text)
 }
 
-func (s *server) publishDiagnostics() {
+// publishDiagnostics does the edited documents alone if there are any, and then tells that the rest are still due.
+func (s *server) publishDiagnostics() (hasMore bool) {
 	for key, w := range s.workspaces {
-		if w.isStale {
+		if d := w.edited; d != nil && w.open[d.name] == d {
+			w.edited, hasMore = nil, true
+			w.publish(map[uri.URI][]protocol.Diagnostic{d.uri: w.diagnose(d)[d.uri]})
+		} else if w.isStale {
 			w.isStale = false
-			w.publish()
+			w.publish(w.diagnose(nil))
 		}
 		if len(w.open) == 0 {
 			delete(s.workspaces, key)
 		}
 	}
+	return hasMore
 }
 
-func (w *workspace) publish() {
-	found := map[uri.URI][]protocol.Diagnostic{}
-	for address := range w.reported {
-		found[address] = nil
-	}
-	if len(w.open) > 0 {
-		w.diagnose(found)
-	}
-	w.reported = map[uri.URI]bool{}
+func (w *workspace) publish(found map[uri.URI][]protocol.Diagnostic) {
 	for address, list := range found {
 		params := &protocol.PublishDiagnosticsParams{URI: address, Diagnostics: append([]protocol.Diagnostic{}, list...)}
 		if d := w.documents[address.FsPath()]; d != nil {
@@ -156,13 +139,27 @@ func (w *workspace) publish() {
 		}
 		if w.notify("textDocument/publishDiagnostics", params); len(list) > 0 {
 			w.reported[address] = true
+		} else {
+			delete(w.reported, address)
 		}
 	}
 }
 
-func (w *workspace) diagnose(found map[uri.URI][]protocol.Diagnostic) {
+// diagnose checks one document's code, or with nil all. It has an entry too for each file that may need clearing.
+func (w *workspace) diagnose(only *document) map[uri.URI][]protocol.Diagnostic {
+	found := map[uri.URI][]protocol.Diagnostic{}
+	for address := range w.reported {
+		found[address] = nil
+	}
+	if len(w.open) == 0 {
+		return found
+	}
 	a := w.load(nil)
-	if checked := check.Program(a.Loader, check.Options{Assets: a.assets}); checked != nil {
+	options := check.Options{Assets: a.assets}
+	if only != nil {
+		options.Only = a.file(only)
+	}
+	if checked := check.Program(a.Loader, options); checked != nil {
 		tasks.Rewrite(checked, a.Report)
 	}
 	for _, d := range w.open {
@@ -183,6 +180,7 @@ func (w *workspace) diagnose(found map[uri.URI][]protocol.Diagnostic) {
 			found[w.uriOf(name)] = append(found[w.uriOf(name)], d)
 		}
 	}
+	return found
 }
 
 func isLibrary(name string) bool { return strings.HasPrefix(name, "@") }

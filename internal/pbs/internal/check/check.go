@@ -24,6 +24,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/prometeu-go/prometeu/internal/pbs/catalog"
@@ -31,6 +32,7 @@ import (
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/diag"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/hir"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/load"
+	"github.com/prometeu-go/prometeu/internal/pbs/internal/source"
 	"github.com/prometeu-go/prometeu/internal/pbs/internal/types"
 )
 
@@ -52,6 +54,8 @@ type Options struct {
 	Testing, Debugging bool
 	// Index, if set, is filled in.
 	Index *Index
+	// Only, if set, is the one file whose code is checked, against the declarations of all. There is then no program.
+	Only *source.File
 }
 
 // checker holds what the whole program shares. The state of one function is a body, which embeds it.
@@ -103,7 +107,7 @@ func Program(loader *load.Loader, options Options) *hir.Program {
 		modules = append(modules, c.declareModule(loaded))
 	}
 	c.findFetch()
-	if c.Index != nil {
+	if c.Index != nil && c.Index.Focus == 0 {
 		c.indexDeclarations(modules)
 	}
 	// Templates come before their instances, so that a mistake of a template's own is shown in it.
@@ -111,7 +115,9 @@ func Program(loader *load.Loader, options Options) *hir.Program {
 		c.checkFunction(f)
 	}
 	for _, m := range modules {
-		c.checkVariables(m)
+		if c.Only == nil || slices.ContainsFunc(m.Files, func(f *ast.File) bool { return f.Source == c.Only }) {
+			c.checkVariables(m)
+		}
 	}
 	// Checking a body may add to the lists, when it is the first to use an instance.
 	for checked := 0; (checked < len(c.pending) || len(c.atEnd) > 0) && !c.report.Full(); {
@@ -127,7 +133,10 @@ func Program(loader *load.Loader, options Options) *hir.Program {
 			checked++
 		}
 	}
-	if c.Index != nil && c.Index.Focus != 0 {
+	if c.Only != nil {
+		if !c.report.Failed() {
+			c.reportLint(modules)
+		}
 		return nil
 	}
 	program := c.lifecycle(modules)

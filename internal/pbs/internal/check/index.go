@@ -59,7 +59,8 @@ const (
 
 // NewIndex makes an empty index. The focus may be 0.
 func NewIndex(focus source.Pos) *Index {
-	return &Index{Focus: focus, References: map[source.Pos]Reference{}, entities: map[source.Pos]*Entity{}, typeOf: map[source.Span]*types.Type{}}
+	return &Index{Focus: focus, References: map[source.Pos]Reference{}, entities: map[source.Pos]*Entity{},
+		typeOf: map[source.Span]*types.Type{}}
 }
 
 func (x *Index) entity(name ast.Name, kind ast.DeclKind) *Entity {
@@ -119,7 +120,7 @@ func (x *Index) holdsFocus(span source.Span) bool {
 // skips tells whether a function's body is not worth checking. One with a syntax error would give errors that aren't there.
 func (c *checker) skips(f *function) bool {
 	if c.Index == nil {
-		return f.decl.Damaged
+		return f.decl.Damaged || c.Only != nil && f.File != c.Only && f.origin.Start == 0
 	}
 	// A block that is never closed ends with its last token.
 	return c.Index.Focus != 0 && !c.Index.holdsFocus(f.decl.Body.Span)
@@ -253,7 +254,7 @@ func (b *body) members(base ast.Expr, wanted string) (found []*Entity) {
 		case declared == nil:
 			found = append(found, x.typed(ast.Name{Text: field.Name}, Field, field.Type))
 		case wanted != "" || t.Kind == types.KindTuple || b.mayUse(t, i, ast.Readable):
-			found = append(found, x.entity(declared.Fields[i].Name, Field))
+			found = append(found, x.typed(declared.Fields[i].Name, Field, field.Type))
 		}
 	}
 	if declared != nil && t.Kind != types.KindEnum {

@@ -22,7 +22,8 @@ func (c *checker) booted(modules []*module) []*module {
 			return slices.ContainsFunc(f.Imports, func(imported *ast.Import) bool { return imported.Module.Text == library.Tasks })
 		})
 	})
-	return slices.DeleteFunc(slices.Clone(modules), func(m *module) bool { return m.Path == library.Tests || m.Path == library.Tasks && !hasTasks })
+	return slices.DeleteFunc(slices.Clone(modules),
+		func(m *module) bool { return m.Path == library.Tests || m.Path == library.Tasks && !hasTasks })
 }
 
 func (c *checker) findTests(modules []*module) (tests []*hir.Function) {
