@@ -47,25 +47,32 @@ type callNode struct {
 	cycles, bytes, objects float64
 }
 
+// sampledNode counts a function that calls itself as one call, or a recursion that forks would give each sample a stack of its own.
 func (m *Machine) sampledNode() *callNode {
 	const deepest = 256
 	node, depth := &m.config.Profile.root, 0
-	m.eachFrame(func(frame uint32, site *abi.Site) {
-		if depth++; depth > deepest && frame != m.frame {
-			return
+	var caller *abi.Site
+	m.eachFrame(func(_ uint32, site *abi.Site) {
+		if caller != nil && caller.Frame != site.Frame && depth < deepest {
+			node, depth = m.callee(node, caller), depth+1
 		}
-		if node.callees[site] == nil {
-			if node.callees == nil {
-				node.callees = map[*abi.Site]*callNode{}
-			}
-			node.callees[site] = &callNode{position: site.Position}
-			if site.Service == abi.Host {
-				node.callees[site].position = abi.HostPosition(&m.program.HostCalls[site.Operand], site.Position)
-			}
-		}
-		node = node.callees[site]
+		caller = site
 	})
-	return node
+	return m.callee(node, m.site)
+}
+
+func (m *Machine) callee(node *callNode, site *abi.Site) *callNode {
+	callee := node.callees[site]
+	if callee != nil {
+		return callee
+	} else if node.callees == nil {
+		node.callees = map[*abi.Site]*callNode{}
+	}
+	if callee = (&callNode{position: site.Position}); site.Service == abi.Host {
+		callee.position = abi.HostPosition(&m.program.HostCalls[site.Operand], site.Position)
+	}
+	node.callees[site] = callee
+	return callee
 }
 
 func (m *Machine) sampleCycles() {
