@@ -11,11 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"unicode/utf8"
 
 	"github.com/prometeu-go/prometeu/internal/output"
 )
 
-var pictureName = regexp.MustCompile(`^[\pL\pN_-]{1,100}$`)
+var pictureName = regexp.MustCompile(`^[\pL\pN_-]+$`)
 
 func rgb(picture image.Image, x, y int) int64 {
 	r, g, b, _ := picture.At(x, y).RGBA()
@@ -24,7 +25,7 @@ func rgb(picture image.Image, x, y int) int64 {
 
 // compare holds the screen to a stored picture. One that differs is left beside that, until the two agree.
 func (t *trial) compare(name string) error {
-	if !pictureName.MatchString(name) {
+	if !pictureName.MatchString(name) || utf8.RuneCountInString(name) > 100 {
 		return fmt.Errorf("a picture's name has only letters, digits, _ and -, and this is %.100q", name)
 	}
 	stored, actual := filepath.Join(t.Pictures, name+".png"), filepath.Join(t.Pictures, name+".actual.png")
