@@ -36,7 +36,7 @@ func (m *Machine) Install(image *Image) {
 		copy(m.memory[global.Offset:], image.Memory[global.Offset:][:global.Width])
 	}
 	m.heap = heap.New(m.memory, m.layout, m.visitRoots)
-	m.heap.Adopt(copy(m.memory[m.layout.HeapStart:], image.Memory[m.layout.HeapStart:]))
+	m.heap.Adopt(graph.Copy(m.memory[m.layout.HeapStart:], image.Memory[m.layout.HeapStart:]))
 	m.resetLog()
 	m.engine.set(abi.GlobalNext, 0)
 	m.engine.set(abi.GlobalLimit, 0)

@@ -134,7 +134,7 @@ func (b *builder) allocate(size int64) uint32 {
 	if int64(address)-int64(b.layout.HeapStart)+size > heap.MaxLive+heap.MaxLive/8 {
 		refuse("its values don't fit: %v", heap.ErrFull)
 	}
-	b.memory = append(b.memory, make([]byte, size)...)
+	b.memory = append(grow(b.memory, int(size)), make([]byte, size)...)
 	return uint32(address)
 }
 
@@ -170,7 +170,7 @@ func (b *builder) place(number uint64, t pbx.Type) uint32 {
 	default:
 		require(object.shape != nil)
 		b.sourcesFor(object.shape, t)
-		*placed, b.queue = queued{b.create(t, int64(object.length)), t}, append(b.queue, number)
+		*placed, b.queue = queued{b.create(t, int64(object.length)), t}, append(grow(b.queue, 1), number)
 	}
 	return placed.address
 }

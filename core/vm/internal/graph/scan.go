@@ -97,7 +97,7 @@ func (p *Program) scan(graph []byte) *scanned {
 	s.globals = rest.values(s.Globals, nil)
 	var scratch []value
 	for len(rest) > 0 {
-		s.starts = append(s.starts, uint32(len(graph)-len(rest)))
+		s.starts = append(grow(s.starts, 1), uint32(len(graph)-len(rest)))
 		object := s.open(uint64(len(s.starts)))
 		if object.shape == nil {
 			object.take(object.length)

@@ -23,7 +23,7 @@ type queued struct {
 
 // Write gives the graph of all that the globals reach. The size is a guess at how large that is.
 func (p *Program) Write(memory abi.Memory, size int) []byte {
-	w := &writer{Program: p, memory: memory, numbers: map[uint32]uint32{}, out: make([]byte, 0, len(p.text)+size)}
+	w := &writer{Program: p, memory: memory, numbers: map[uint32]uint32{}, out: make([]byte, 0, len(p.text)+size+2*binary.MaxVarintLen64)}
 	w.number(uint64(len(p.text)))
 	w.out = append(w.out, p.text...)
 	w.slots(0, &p.layout.Globals, p.globalTypes())
@@ -33,10 +33,13 @@ func (p *Program) Write(memory abi.Memory, size int) []byte {
 	return w.out
 }
 
-func (w *writer) number(value uint64) { w.out = binary.AppendUvarint(w.out, value) }
+func (w *writer) number(value uint64) {
+	w.out = binary.AppendUvarint(grow(w.out, binary.MaxVarintLen64), value)
+}
 
 func (w *writer) slots(base uint32, shape *abi.Shape, types []pbx.Type) {
 	for index, place := range shape.Slots {
+		w.out = grow(w.out, binary.MaxVarintLen64)
 		switch at, t := base+place.Offset, types[index]; {
 		case t == pbx.Int:
 			w.out = binary.AppendVarint(w.out, int64(w.memory.Uint64(at)))
@@ -58,7 +61,7 @@ func (w *writer) slots(base uint32, shape *abi.Shape, types []pbx.Type) {
 func (w *writer) reference(address uint32, t pbx.Type) {
 	number := w.numbers[address]
 	if number == 0 && address != 0 && t != pbx.Void {
-		w.queue = append(w.queue, queued{address, t.NonNull()})
+		w.queue = append(grow(w.queue, 1), queued{address, t.NonNull()})
 		number = uint32(len(w.queue))
 		w.numbers[address] = number
 	}
@@ -69,7 +72,7 @@ func (w *writer) object(address uint32, t pbx.Type) {
 	if t == pbx.Str || t == pbx.Bytes {
 		w.number(uint64(strTag + t - pbx.Str))
 		w.number(uint64(w.memory.Length(address)))
-		w.out = append(w.out, w.memory.Blob(address)...)
+		w.out = append(grow(w.out, len(w.memory.Blob(address))), w.memory.Blob(address)...)
 		return
 	}
 	if index, isConstant := slices.BinarySearch(w.layout.Data, address); isConstant {
