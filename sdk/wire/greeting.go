@@ -3,6 +3,7 @@ package wire
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/prometeu-go/prometeu/sdk/contract"
@@ -107,18 +108,17 @@ func ReadAnnouncement(c *contract.Contract, reply *Reply) (announcement Announce
 	return announcement, served, err
 }
 
-// WithoutDeclined gives a copy of a request, less the optional calls that a plugin didn't announce.
+// WithoutDeclined gives a request less the optional calls that a plugin didn't announce. It may share the commands.
 func (r *Request) WithoutDeclined(c *contract.Contract, served []bool) *Request {
 	sent := *r
 	if r.Op != OpCall {
 		return &sent
 	}
 	isDeclined := func(call int) bool { return c.Calls[call].Optional && !served[call] }
-	sent.Data = nil
 	for batch := r.Data; len(batch) > 0; {
 		call, _, rest := NextCommand(batch)
-		if !isDeclined(call) {
-			sent.Data = append(sent.Data, batch[:len(batch)-len(rest)]...)
+		if isDeclined(call) {
+			sent.Data = slices.Concat(sent.Data[:len(sent.Data)-len(batch)], rest)
 		}
 		batch = rest
 	}
