@@ -86,10 +86,8 @@ func (p *player) play(record wire.Record) error {
 
 // expect sends a request, and holds its reply against the recorded one.
 func (p *player) expect(request *wire.Request, expected *wire.Reply) error {
-	if p.serving == nil {
-		if err := p.start(); err != nil {
-			return err
-		}
+	if err := p.start(); err != nil {
+		return err
 	}
 	sent := request.WithoutDeclined(p.contract, p.serving.Client().Served)
 	reply, err := p.exchange(sent)
@@ -104,10 +102,8 @@ func (p *player) expect(request *wire.Request, expected *wire.Reply) error {
 
 // exchange sends a request to the serving plugin, starting one if there is none.
 func (p *player) exchange(request *wire.Request) (*wire.Reply, error) {
-	if p.serving == nil {
-		if err := p.start(); err != nil {
-			return nil, err
-		}
+	if err := p.start(); err != nil {
+		return nil, err
 	}
 	p.remember(request)
 	if p.crashDue {

@@ -52,8 +52,11 @@ func (s *domainState) handover() []*wire.Request {
 	return append(requests, &wire.Request{Op: wire.OpRestore, Data: s.checkpoint})
 }
 
-// start brings up the first instance of the subject.
+// start brings up the first instance of the subject, unless one is serving.
 func (p *player) start() error {
+	if p.serving != nil {
+		return nil
+	}
 	err := p.rebuild(p.subject)
 	if p.serving != nil {
 		p.announcement = p.serving.Client().Announcement
