@@ -107,9 +107,6 @@ func (c *Console) SetKey(key gfx.Key, down bool) {
 // Type enters text, for the next Step.
 func (c *Console) Type(text string) { c.session.Input.Type(text) }
 
-// SetInput replaces all that is held, on every device, as a line of --input does.
-func (c *Console) SetInput(line input.Line) { c.session.Play(line) }
-
 // Swap replaces a domain's plugin between two frames, unnoticed by the game. After an error the old one serves on.
 // A domain that works on files can be swapped only if Options chose its plugin, since the reference keeps them in memory.
 func (c *Console) Swap(domain string, next Plugin) error {

@@ -125,9 +125,6 @@ func (s *Session) configFor(cartridge *cart.Cartridge) vm.Config {
 	return vm.Config{Contracts: s.options.Contracts, Capabilities: s.Capabilities(cartridge), Budget: s.options.Budget, Host: link{s}, Registers: lengths}
 }
 
-// GameFrame counts the frames of the loaded game.
-func (s *Session) GameFrame() int64 { return s.game.frame }
-
 // IsLoaded reports whether every domain has had its turn to start for a game that has not been unloaded.
 func (s *Session) IsLoaded() bool { return s.game != nil && s.game.loaded }
 
